@@ -12,14 +12,15 @@
   <description>The command line, the status server, the embedded broker and the distribution.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-batch-bridge</artifactId>
-    </dependency>
+    <!-- First, because some of its classes can't be archived, and to find them the JVM opens every jar before it. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-batch-bridge</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
@@ -152,6 +153,20 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <!-- The JVM archives no class from a signed jar, and Janino's have a dummy signature. These copies come first. -->
+            <id>janino-unsigned</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>org.codehaus.janino</includeGroupIds>
+              <includes>org/**</includes>
+              <overWriteReleases>true</overWriteReleases>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <id>classpath-for-the-launcher</id>
             <phase>package</phase>
