@@ -13,7 +13,7 @@ public interface DataFormat {
     /** Collects rows for one thread. */
     interface RowBuffer {
         /**
-         * Copies the row in, and returns about how many bytes that took.
+         * Copies the schema's slots of the row in, and returns about how many bytes that took.
          *
          * @throws dev.weir.error.BadRecordException if the format can't hold the row; nothing of it is kept
          */

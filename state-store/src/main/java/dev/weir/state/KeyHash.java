@@ -9,26 +9,39 @@ import java.util.concurrent.ThreadLocalRandom;
 final class KeyHash {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long SEED = ThreadLocalRandom.current().nextLong();
+    private static final long OTHER_SEED = ThreadLocalRandom.current().nextLong();
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private KeyHash() {}
 
     static long of(byte[] key, int offset, int length) {
+        int end = offset + length;
+        if (length < Long.BYTES) {
+            long rest = 0;
+            for (int at = offset; at < end; at++) {
+                rest = rest << Byte.SIZE | (key[at] & 0xFF);
+            }
+            return mix(SEED + length, rest);
+        }
         long hash = SEED + length;
         int at = offset;
-        int end = offset + length;
-        for (; at + Long.BYTES <= end; at += Long.BYTES) {
-            hash = mix(hash, (long) LONGS.get(key, at));
+        for (; end - at > 2 * Long.BYTES; at += 2 * Long.BYTES) {
+            hash = fold(hash ^ word(key, at), OTHER_SEED ^ word(key, at + Long.BYTES));
         }
-        long rest = 0;
-        for (; at < end; at++) {
-            rest = rest << Byte.SIZE | (key[at] & 0xFF);
-        }
-        return mix(hash, rest);
+        // The last two words overlap what came before, which spares a loop over single bytes.
+        int last = end - Long.BYTES;
+        return fold(hash ^ word(key, Math.min(at, last)), OTHER_SEED ^ word(key, last));
+    }
+
+    private static long word(byte[] key, int at) {
+        return (long) LONGS.get(key, at);
+    }
+
+    private static long fold(long one, long other) {
+        return Math.multiplyHigh(one, other) ^ (one * other);
     }
 
     static long mix(long hash, long value) {
-        long joined = hash ^ value;
-        return Math.multiplyHigh(joined, GOLDEN_RATIO) ^ (joined * GOLDEN_RATIO);
+        return fold(hash ^ value, GOLDEN_RATIO);
     }
 }

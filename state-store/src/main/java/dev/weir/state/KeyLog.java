@@ -43,7 +43,13 @@ final class KeyLog implements KeyStore {
 
     @Override
     public void expect(byte[] key, int offset, int length, long time) {
-        index.expect(KeyHash.mix(KeyHash.of(key, offset, length), period(time)));
+        long keyHash = KeyHash.of(key, offset, length);
+        long first = period(EventTimes.plus(time, -reach));
+        long last = period(EventTimes.plus(time, reach));
+        index.expect(KeyHash.mix(keyHash, first));
+        if (last != first) {
+            index.expect(KeyHash.mix(keyHash, last));
+        }
     }
 
     @Override

@@ -64,22 +64,26 @@ final class CsvFields {
         }
     }
 
-    /** Takes the fields before the first quote, eight bytes at a time, and returns where the rest starts. */
+    /** Takes the fields before the first quote, while there is room for them, and returns where the rest starts. */
     private int splitUnquoted(byte[] bytes, int from, int to) {
         int separator = scanner.separator[0];
         int quote = dialect.quote();
         int start = from;
-        for (int at = from; at <= to - Long.BYTES; at += Long.BYTES) {
+        int found = 0;
+        for (int at = from; at <= to - Long.BYTES && found <= ends.length - Long.BYTES; at += Long.BYTES) {
             long word = Bytes.word(bytes, at);
             if ((Bytes.equalTo(word, quote) | Bytes.equalTo(word, '\n') | Bytes.equalTo(word, '\r')) != 0) {
                 break;
             }
             for (long marks = Bytes.allEqualTo(word, separator); marks != 0; marks &= marks - 1) {
                 int end = at + Bytes.firstMark(marks);
-                add(start, end, false);
+                starts[found] = start;
+                ends[found++] = end;
                 start = end + 1;
             }
         }
+        count = found;
+        Arrays.fill(quoted, 0, found, false);
         return start;
     }
 
@@ -96,7 +100,10 @@ final class CsvFields {
     }
 
     private void add(int from, int to, boolean inQuotes) {
-        if (count == starts.length) {
+        if (count >= MAX_FIELDS) {
+            throw Refusals.malformed("the record has more than " + MAX_FIELDS + " fields.");
+        }
+        if (count > starts.length - Long.BYTES) {
             grow();
         }
         starts[count] = from;
@@ -105,10 +112,7 @@ final class CsvFields {
     }
 
     private void grow() {
-        if (count == MAX_FIELDS) {
-            throw Refusals.malformed("the record has more than " + MAX_FIELDS + " fields.");
-        }
-        int capacity = Math.min(2 * count, MAX_FIELDS);
+        int capacity = 2 * starts.length;
         starts = Arrays.copyOf(starts, capacity);
         ends = Arrays.copyOf(ends, capacity);
         quoted = Arrays.copyOf(quoted, capacity);

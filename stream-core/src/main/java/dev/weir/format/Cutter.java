@@ -16,7 +16,7 @@ final class Cutter implements ChunkReader {
 
     private final Window input;
     private final Framing framing;
-    private final Supplier<Decoder> decoders;
+    private final DecoderPool decoders;
 
     private long nextRecord = 1;
     private int expectedRecords = 64;
@@ -26,7 +26,7 @@ final class Cutter implements ChunkReader {
     Cutter(Window input, Framing framing, Supplier<Decoder> decoders) {
         this.input = input;
         this.framing = framing;
-        this.decoders = decoders;
+        this.decoders = new DecoderPool(decoders);
     }
 
     @Override

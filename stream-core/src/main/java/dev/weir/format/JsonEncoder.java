@@ -23,7 +23,7 @@ import java.util.List;
 
 /** Writes a row as one JSON object, without white space. */
 final class JsonEncoder implements Encoder {
-    private static final int SHORT_KEY = 2 * Long.BYTES;
+
     private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final String ESCAPED = "\"\\\b\f\n\r\t";
     private static final String ESCAPES = "\"\\bfnrt";
@@ -50,7 +50,7 @@ final class JsonEncoder implements Encoder {
             writeString(Utf8.of(name), text);
             text.writeByte(':');
             keyLength = text.size();
-            key = Arrays.copyOf(text.array(), Math.max(keyLength, SHORT_KEY));
+            key = Arrays.copyOf(text.array(), Math.max(keyLength, Bytes.SHORT_COPY));
             layout = type.layout();
             scalar = new ScalarWriter(type, times);
             children = parts(type).stream()
@@ -101,15 +101,8 @@ final class JsonEncoder implements Encoder {
         enclose(start, '{', '}', out);
     }
 
-    /** Two stores are much quicker than a call to copy a few bytes. */
     private static void writeKey(Node field, ByteWriter out) {
-        if (field.keyLength > SHORT_KEY) {
-            out.write(field.key);
-            return;
-        }
-        byte[] bytes = out.reserve(SHORT_KEY);
-        Bytes.setWord(bytes, out.size(), Bytes.word(field.key, 0));
-        Bytes.setWord(bytes, out.size() + Long.BYTES, Bytes.word(field.key, Long.BYTES));
+        Bytes.copyWithSlack(field.key, 0, out.reserve(field.key.length), out.size(), field.keyLength);
         out.setSize(out.size() + field.keyLength);
     }
 

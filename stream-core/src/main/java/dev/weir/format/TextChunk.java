@@ -5,10 +5,9 @@ import dev.weir.row.Row;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Records that lie in one array. The thread that first decodes one makes the decoder. */
+/** Records that lie in one array. It borrows a decoder from its first record to its last. */
 final class TextChunk implements Chunk {
     private static final int FROM = 0;
     private static final int TO = 1;
@@ -19,7 +18,7 @@ final class TextChunk implements Chunk {
     private final long firstRecord;
     private final long firstLine;
     private final int expectedSize;
-    private final Supplier<Decoder> decoders;
+    private final DecoderPool decoders;
 
     private int[] places = new int[0];
     private int size;
@@ -27,7 +26,7 @@ final class TextChunk implements Chunk {
     private @Nullable Map<Integer, BadRecordException> refused;
     private @Nullable Decoder decoder;
 
-    TextChunk(byte[] bytes, long firstRecord, long firstLine, int expectedSize, Supplier<Decoder> decoders) {
+    TextChunk(byte[] bytes, long firstRecord, long firstLine, int expectedSize, DecoderPool decoders) {
         this.bytes = bytes;
         this.firstRecord = firstRecord;
         this.firstLine = firstLine;
@@ -61,6 +60,10 @@ final class TextChunk implements Chunk {
     @Override
     public boolean next() {
         if (current + 1 == size) {
+            if (decoder != null) {
+                decoders.giveBack(decoder);
+                decoder = null;
+            }
             return false;
         }
         current++;
@@ -73,7 +76,7 @@ final class TextChunk implements Chunk {
             throw refused.get(current);
         }
         if (decoder == null) {
-            decoder = decoders.get();
+            decoder = decoders.borrow();
         }
         int from = places[current * STRIDE + FROM];
         return decoder.decode(bytes, from, places[current * STRIDE + TO] - from, row);

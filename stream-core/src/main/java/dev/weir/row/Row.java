@@ -120,6 +120,12 @@ public final class Row {
         objects[slot] = source.objects[sourceSlot];
     }
 
+    /** Takes over {@code count} neighbouring slots of another row. */
+    public void setFrom(int slot, Row source, int sourceSlot, int count) {
+        System.arraycopy(source.words, sourceSlot, words, slot, count);
+        System.arraycopy(source.objects, sourceSlot, objects, slot, count);
+    }
+
     public void clear() {
         Arrays.fill(objects, null);
     }

@@ -115,9 +115,8 @@ public final class Analyzed {
         return expr;
     }
 
-    /** The expression, made to name itself when it fails on a row. Only a call can fail. */
+    /** The expression, made to name itself when it fails on a row.  */
     Expr labelled() {
-        boolean mayFail = Expr.partsOf(List.of(expr)).stream().anyMatch(part -> part.op() instanceof Op.Call);
-        return mayFail ? Exprs.wrap(new Op.Label(Printer.shorten(text)), expr) : expr;
+        return expr.mayFail() ? Exprs.wrap(new Op.Label(Printer.shorten(text)), expr) : expr;
     }
 }

@@ -102,9 +102,7 @@ final class Piece {
     /** Holds a copy of the row's first {@code slots}. */
     HeldRow hold(Row row, int slots, long recordNumber, long line) {
         HeldRow next = holdNothing();
-        for (int slot = 0; slot < slots; slot++) {
-            next.row.setFrom(slot, row, slot);
-        }
+        next.row.setFrom(0, row, 0, slots);
         next.recordNumber = recordNumber;
         next.line = line;
         next.live = true;

@@ -9,6 +9,7 @@ import dev.weir.table.Constraints;
 import dev.weir.table.DataFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One thread's way into a set of {@link DataFiles}. It collects rows by partition without any lock, and hands them over
@@ -22,6 +23,10 @@ public final class RowWriter {
     private final DataFiles files;
     private final Constraints constraints;
     private final int[] dataSlots;
+    
+    /** Where each run of neighbouring slots ends among the data slots. */
+    private final int[] runs;
+
     private final Row data;
     private final KeyEncoder keys;
     private final ByteWriter key = new ByteWriter();
@@ -48,6 +53,9 @@ public final class RowWriter {
         this.constraints = constraints;
         this.files = files;
         this.dataSlots = layout.dataSlots;
+        this.runs = IntStream.rangeClosed(1, dataSlots.length)
+                .filter(end -> end == dataSlots.length || dataSlots[end] != dataSlots[end - 1] + 1)
+                .toArray();
         this.data = new Row(dataSlots.length);
         this.keys = new KeyEncoder(layout.schema, layout.partitioning.slots());
         this.budget = budget;
@@ -61,10 +69,7 @@ public final class RowWriter {
     public void write(Row row) {
         constraints.check(row);
         Pending target = pendingFor(row);
-        for (int i = 0; i < dataSlots.length; i++) {
-            data.setFrom(i, row, dataSlots[i]);
-        }
-        target.bytes += target.buffer.add(data);
+        target.bytes += target.buffer.add(dataOf(row));
         target.rows++;
         if (target.bytes > target.mostBytes) {
             // Buffers double as they grow, and never shrink.
@@ -77,6 +82,19 @@ public final class RowWriter {
         if (footprint > budget) {
             flush();
         }
+    }
+
+    /** The row without its partition columns. */
+    private Row dataOf(Row row) {
+        if (runs.length == 1 && dataSlots[0] == 0) {
+            return row;
+        }
+        int from = 0;
+        for (int to : runs) {
+            data.setFrom(from, row, dataSlots[from], to - from);
+            from = to;
+        }
+        return data;
     }
 
     private Pending pendingFor(Row row) {

@@ -59,9 +59,7 @@ final class DedupQueue {
     /** Its outcome is counted in {@code ledger} by the next {@link #flush} at the latest. */
     void add(DedupTask task, RowKey key, Row row, Origin origin, @Nullable Replayed replayed, Ledger ledger) {
         Entry entry = entries[size++];
-        for (int slot = 0; slot < entry.row.size(); slot++) {
-            entry.row.setFrom(slot, row, slot);
-        }
+        entry.row.setFrom(0, row, 0, entry.row.size());
         entry.task = task;
         entry.origin = origin;
         entry.replayed = replayed;

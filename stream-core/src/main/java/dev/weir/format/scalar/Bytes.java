@@ -11,6 +11,10 @@ public final class Bytes {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
+
+    /** See {@link #copyWithSlack}. */
+    public static final int SHORT_COPY = 2 * Long.BYTES;
+
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     private Bytes() {}
@@ -22,6 +26,19 @@ public final class Bytes {
 
     public static void setWord(byte[] bytes, int at, long word) {
         WORDS.set(bytes, at, word);
+    }
+
+    /**
+     * Copies bytes, and may spoil the target up to {@link #SHORT_COPY} bytes from {@code at}. For a few bytes, two stores
+     * are much quicker than a call whose branches depend on the length.
+     */
+    public static void copyWithSlack(byte[] bytes, int from, byte[] target, int at, int length) {
+        if (length <= SHORT_COPY && from <= bytes.length - SHORT_COPY) {
+            setWord(target, at, word(bytes, from));
+            setWord(target, at + Long.BYTES, word(bytes, from + Long.BYTES));
+        } else {
+            System.arraycopy(bytes, from, target, at, length);
+        }
     }
 
     /** Marks the bytes of a word that equal {@code value}. Only the first mark is to be trusted. */

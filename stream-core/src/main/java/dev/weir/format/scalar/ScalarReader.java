@@ -143,6 +143,11 @@ public abstract sealed class ScalarReader
     }
 
     static final class Truth extends ScalarReader {
+        /** The words as the last bytes of a word of memory. */
+        private static final long[] USUAL = {
+            Bytes.word("\0\0\0false".getBytes(UTF_8), 0), Bytes.word("\0\0\0\0true".getBytes(UTF_8), 0)
+        };
+
         private static final byte[][] YES = {"true".getBytes(UTF_8), "yes".getBytes(UTF_8), {'1'}};
         private static final byte[][] NO = {"false".getBytes(UTF_8), "no".getBytes(UTF_8), {'0'}};
 
@@ -152,7 +157,20 @@ public abstract sealed class ScalarReader
 
         @Override
         public boolean read(byte[] bytes, int from, int to, Row row, int slot) {
-            return readWord(bytes, from, to, row, slot) || readUnusual(bytes, from, to, row, slot);
+            return readUsual(bytes, from, to, row, slot)
+                    || readWord(bytes, from, to, row, slot)
+                    || readUnusual(bytes, from, to, row, slot);
+        }
+
+        /** Reads {@code true} and {@code false} without a branch on which it is, since that is hard to predict. */
+        private static boolean readUsual(byte[] bytes, int from, int to, Row row, int slot) {
+            int yes = "false".length() - (to - from);
+            if (yes >>> 1 != 0 || from > bytes.length - Long.BYTES) {
+                return false;
+            }
+            long lowerCase = Bytes.word(bytes, from) | Bytes.repeated('a' - 'A');
+            row.setLong(slot, yes);
+            return lowerCase << (Byte.SIZE * (Long.BYTES - (to - from))) == USUAL[yes];
         }
 
         @Override

@@ -66,7 +66,7 @@ public final class Fusion {
         if (source == null) {
             List<Expr> roots = new ArrayList<>(columns);
             guards.forEach(guard -> roots.add(guard.condition()));
-            List<Expr> folded = Constants.fold(roots);
+            List<Expr> folded = CaseIndex.apply(Constants.fold(roots));
             List<Guard> foldedGuards = new ArrayList<>();
             for (int i = 0; i < guards.size(); i++) {
                 foldedGuards.add(

@@ -18,6 +18,9 @@ final class Generator {
     /** Code that is no longer than the call that would replace it. */
     private static final int CALL_CHARS = 80;
 
+    /** Fewer neighbouring columns are quicker to copy one by one. */
+    private static final int MIN_RUN = 4;
+
     private final ClassSource source = new ClassSource();
     private final IdentityHashMap<Expr, Code> codes = new IdentityHashMap<>();
 
@@ -32,13 +35,32 @@ final class Generator {
         for (Guard guard : guards) {
             statements.add(generator.guard(guard));
         }
-        for (int i = 0; i < outputs.size(); i++) {
-            statements.add(write(outputs.get(i), generator.codeOf(outputs.get(i)), "out", i));
+        for (int i = 0; i < outputs.size(); ) {
+            int run = passedOn(outputs, i);
+            if (run >= MIN_RUN && outputs.get(i).op() instanceof Op.Column first) {
+                statements.add("out.setFrom(" + i + ", in, " + first.slot() + ", " + run + ");\n");
+                i += run;
+            } else {
+                statements.add(write(outputs.get(i), generator.codeOf(outputs.get(i)), "out", i));
+                i++;
+            }
         }
         ClassSource source = generator.source;
         source.addMethod(
                 "public boolean apply(Row in, Row out)", source.sequence(statements, "out") + "return true;\n");
         return source;
+    }
+
+    /** How many outputs, from this one on, are neighbouring columns of the input. */
+    private static int passedOn(List<Expr> outputs, int from) {
+        int to = from;
+        while (to < outputs.size()
+                && outputs.get(from).op() instanceof Op.Column first
+                && outputs.get(to).op() instanceof Op.Column next
+                && next.slot() - first.slot() == to - from) {
+            to++;
+        }
+        return to - from;
     }
 
     /** Statements that put a value in a row. */

@@ -55,6 +55,11 @@ public final class Expr {
         return constant;
     }
 
+    /** Whether it could fail on a row, which only a call can. */
+    public boolean mayFail() {
+        return partsOf(List.of(this)).stream().anyMatch(part -> part.op instanceof Op.Call);
+    }
+
     /** A literal's value. It is null for NULL, and for anything but a literal. */
     public @Nullable Object literal() {
         return op instanceof Op.Literal literal ? literal.value() : null;

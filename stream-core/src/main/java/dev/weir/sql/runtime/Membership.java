@@ -1,9 +1,10 @@
 package dev.weir.sql.runtime;
 
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
 
-/** The tests behind an IN with many constants. */
+/** The searches behind an IN, or a CASE, with many constants. */
 public final class Membership {
     private Membership() {}
 
@@ -18,5 +19,15 @@ public final class Membership {
 
     public static boolean inSet(Object value, Set<?> values) {
         return values.contains(value);
+    }
+
+    /** Negative if the value isn't there. */
+    public static int placeInSorted(long value, long[] sorted) {
+        return Arrays.binarySearch(sorted, value);
+    }
+
+    /** Negative if the value isn't there. */
+    public static int placeInMap(Object value, Map<?, Integer> places) {
+        return places.getOrDefault(value, -1);
     }
 }

@@ -1,0 +1,115 @@
+package dev.weir.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.error.BadRecordException;
+import dev.weir.pipeline.Computer;
+import dev.weir.row.Row;
+import dev.weir.row.Utf8;
+import dev.weir.sql.function.Functions;
+import dev.weir.sql.syntax.Ddl;
+import dev.weir.type.StructType;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+/** A CASE over many literals is looked up, and must act as if each branch were tried in turn. */
+class CaseIndexTest {
+    private static final List<String> SUBJECTS = List.of("code", "upper(code)", "n", "big", "price", "n + 1", "day");
+    private static final List<String> FURTHER =
+            List.of("", "", " AND qty > 3", " AND qty > 1 AND qty < 8", " AND 10 / qty > 2", " AND gap = 1");
+
+    @Property(tries = 60, seed = "7")
+    void agreesWithTryingEachBranch(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<String> tests = new ArrayList<>();
+        List<String> further = new ArrayList<>();
+        for (int run = random.nextInt(3); run >= 0; run--) {
+            String subject = pick(SUBJECTS, random);
+            for (int branch = random.nextInt(45); branch >= 0; branch--) {
+                String literal = literal(subject, random.nextInt(30));
+                tests.add(random.nextInt(5) == 0 ? literal + " = " + subject : subject + " = " + literal);
+                further.add(pick(FURTHER, random));
+            }
+        }
+        String otherwise = pick(List.of("", " ELSE -1", " ELSE 100 DIV qty"), random);
+        // A comparison with true hides the test from the index.
+        String select = "CASE " + branches(tests, further, "%s") + otherwise + " END";
+        String plain = "CASE " + branches(tests, further, "(%s) = true") + otherwise + " END";
+
+        Computer indexed = computer(select);
+        Computer inTurn = computer(plain);
+        for (int i = 0; i < 200; i++) {
+            Row row = randomRow(random);
+            assertThat(outcome(indexed, row)).as(select).isEqualTo(outcome(inTurn, row));
+        }
+    }
+
+    @Test
+    void aLongTableIsLookedUpAndItsBranchesAreCounted() {
+        Evaluation row = Evaluation.on("'k17' AS code");
+        Analyzed table = row.analyzer()
+                .expression(IntStream.range(0, 40)
+                        .mapToObj(i -> "WHEN 'k" + i + "' THEN " + i)
+                        .collect(Collectors.joining(" ", "CASE code ", " END")));
+
+        assertThat(row.run(List.of(new Step.Project(List.of(table))), true)).containsExactly("17");
+        assertThat(table.branches())
+                .filteredOn(branch -> branch.hits() > 0)
+                .containsExactly(table.branches().get(17));
+        assertThat(row.program(table.text()).source()).contains("placeInMap").doesNotContain(".equals(");
+    }
+
+    private static String branches(List<String> tests, List<String> further, String form) {
+        return IntStream.range(0, tests.size())
+                .mapToObj(i -> "WHEN " + form.formatted(tests.get(i)) + further.get(i) + " THEN " + i)
+                .collect(Collectors.joining(" "));
+    }
+
+    private static String literal(String subject, int value) {
+        return switch (subject) {
+            case "code", "upper(code)" -> "'K" + value + "'";
+            case "price" -> value + ".5";
+            case "day" -> "DATE'1970-01-" + (10 + value % 20) + "'";
+            default -> String.valueOf(value - 5);
+        };
+    }
+
+    private static Row randomRow(Random random) {
+        Row row = new Row(7);
+        row.setObject(0, Utf8.of(pick(List.of("K", "k"), random) + random.nextInt(35)));
+        row.setInt(1, random.nextInt(35) - 7);
+        row.setLong(2, random.nextInt(35) - 7);
+        row.setLong(3, random.nextInt(35) * 100 + 50);
+        row.setInt(4, random.nextInt(35));
+        row.setInt(5, random.nextInt(10));
+        row.setNull(random.nextInt(7));
+        return row;
+    }
+
+    private static Computer computer(String sql) {
+        StructType schema =
+                Ddl.parseSchema("code STRING, n INT, big BIGINT, price DECIMAL(10,2), day DATE, qty INT, gap INT");
+        Analyzer analyzer = new Analyzer(schema, schema.size(), ZoneOffset.UTC, Functions.builtIn());
+        return new Computer(new Program(schema, List.of(new Step.Project(analyzer.selectList(sql))), false).compute());
+    }
+
+    private static Object outcome(Computer computer, Row row) {
+        try {
+            Row result = computer.apply(row);
+            return result.isNull(0) ? "NULL" : result.getLong(0);
+        } catch (BadRecordException e) {
+            return e.error();
+        }
+    }
+
+    private static String pick(List<String> options, Random random) {
+        return options.get(random.nextInt(options.size()));
+    }
+}
