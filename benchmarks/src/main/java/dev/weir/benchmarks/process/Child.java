@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -41,23 +42,27 @@ public final class Child implements AutoCloseable {
     /** Runs a command, which must succeed. */
     public static Usage run(List<String> command, Path folder) throws IOException, InterruptedException {
         try (Child child = new Child(command, folder, Map.of())) {
-            return child.await();
+            return await(List.of(child));
         }
     }
 
-    private Usage await() throws IOException, InterruptedException {
-        long peak = 0;
-        while (!process.waitFor(SAMPLE_MILLIS, TimeUnit.MILLISECONDS)) {
-            peak = Math.max(peak, peakBytes());
-            if (System.nanoTime() - started > TIME_LIMIT.toNanos()) {
-                throw failure("didn't end within " + TIME_LIMIT.toMinutes() + " minutes");
+    /** Waits for processes that must all succeed. The time is from the first one's start, and their memory is added up. */
+    public static Usage await(List<Child> children) throws IOException, InterruptedException {
+        long started = children.get(0).started;
+        long[] peaks = new long[children.size()];
+        for (Child child : children) {
+            while (!child.process.waitFor(SAMPLE_MILLIS, TimeUnit.MILLISECONDS)) {
+                Arrays.setAll(peaks, i -> Math.max(peaks[i], children.get(i).peakBytes()));
+                if (System.nanoTime() - started > TIME_LIMIT.toNanos()) {
+                    throw child.failure("didn't end within " + TIME_LIMIT.toMinutes() + " minutes");
+                }
+            }
+            if (child.process.exitValue() != 0) {
+                throw child.failure("ended with status " + child.process.exitValue());
             }
         }
-        Usage usage = new Usage((System.nanoTime() - started) / 1e9, peak);
-        if (process.exitValue() != 0) {
-            throw failure("ended with status " + process.exitValue());
-        }
-        return usage;
+        return new Usage(
+                (System.nanoTime() - started) / 1e9, Arrays.stream(peaks).sum());
     }
 
     /** Linux's high-water mark of the resident memory so far, or 0 on other systems and after the exit. */

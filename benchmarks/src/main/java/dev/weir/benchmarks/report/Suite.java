@@ -7,6 +7,7 @@ public enum Suite {
     STREAM("Topic to topic", "s"),
     BATCH("File to partitioned Parquet", "s"),
     STARTUP("Start-up, ten rows to Parquet", "s"),
+    WORKERS("Two workers on the same cores", "s"),
     STATE("Live keys beyond `state.memory`", "s"),
     LATENCY("Input to committed output, at 10,000 records/s", "ms"),
     MICRO("One thread, for each record", "ns");

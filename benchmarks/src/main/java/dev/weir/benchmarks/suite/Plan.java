@@ -43,7 +43,7 @@ public record Plan(
             case STREAM -> workload != Workload.ORDERS_CSV && engine.streams(workload);
             case BATCH -> engine.batches();
             case STARTUP -> workload == Workload.ORDERS_CSV && engine.batches();
-            case STATE, LATENCY -> workload == Workload.ORDERS_JSON && engine == Engine.WEIR;
+            case WORKERS, STATE, LATENCY -> workload == Workload.ORDERS_JSON && engine == Engine.WEIR;
             case MICRO -> false;
         };
     }

@@ -30,6 +30,10 @@ final class Streams implements AutoCloseable {
     private final String topic;
     private @Nullable Answer copied;
 
+    private interface Run {
+        Usage into(String outputTopic, Path folder) throws IOException, InterruptedException;
+    }
+
     Streams(Rig rig, Input input, Answer answer) throws IOException, InterruptedException {
         this.rig = rig;
         this.broker = rig.broker();
@@ -57,11 +61,34 @@ final class Streams implements AutoCloseable {
                 Map.of(delay, spanMillis + " milliseconds", "state.memory", (memory >> 20) + "m"));
     }
 
+    /** Runs one worker, whose rows skip the shuffle topic, and then two, which send each other half of theirs. */
+    void measureWorkers() throws IOException, InterruptedException {
+        measure(Suite.WORKERS, Engine.WEIR, Result.BASELINE, Map.of());
+        measure(Suite.WORKERS, Engine.WEIR, "Two workers", (output, folder) -> {
+            try (Child one = worker(output, folder.resolve("one"));
+                    Child other = worker(output, folder.resolve("other"))) {
+                return Child.await(List.of(one, other));
+            }
+        });
+    }
+
+    private Child worker(String output, Path folder) throws IOException {
+        return new Child(command(Engine.WEIR, output, folder), folder, Map.of());
+    }
+
     private void measure(Suite suite, Engine engine, String subject, Map<String, String> keys)
             throws IOException, InterruptedException {
+        measure(
+                suite,
+                engine,
+                subject,
+                (output, folder) -> Child.run(Launcher.withKeys(command(engine, output, folder), keys), folder));
+    }
+
+    private void measure(Suite suite, Engine engine, String subject, Run run) throws IOException, InterruptedException {
         rig.attempt(suite + ", " + input.workload() + ", " + subject, (name, folder) -> {
             broker.create(name);
-            Usage usage = Child.run(Launcher.withKeys(command(engine, name, folder), keys), folder);
+            Usage usage = run.into(name, folder);
             Path output = folder.resolve("output");
             broker.dump(name, output);
             check(engine, output);

@@ -55,19 +55,24 @@ public final class Suites {
         List<Engine> batching = plan.engines(Suite.BATCH, workload);
         List<Engine> streaming = plan.engines(Suite.STREAM, workload);
         boolean liveKeys = !plan.engines(Suite.STATE, workload).isEmpty();
-        if (batching.isEmpty() && streaming.isEmpty() && !liveKeys) {
+        boolean workers = !plan.engines(Suite.WORKERS, workload).isEmpty();
+        boolean onKafka = !streaming.isEmpty() || liveKeys || workers;
+        if (batching.isEmpty() && !onKafka) {
             return;
         }
         Input input = generate(workload, workload.recordsFor(plan.orders()));
         Answer answer = Answer.ofJob(input);
         batches(Suite.BATCH, batching, input, answer);
-        if (streaming.isEmpty() && !liveKeys) {
+        if (!onKafka) {
             return;
         }
         try (Streams streams = new Streams(rig, input, answer)) {
             for (int run = 0; run < plan.runs(); run++) {
                 for (Engine engine : streaming) {
                     streams.measure(engine);
+                }
+                if (workers) {
+                    streams.measureWorkers();
                 }
                 if (liveKeys) {
                     streams.measureLiveKeys();
