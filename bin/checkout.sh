@@ -48,7 +48,7 @@ build() {
   done
   ln "${libraries[@]}" "$lib" 2>/dev/null || ln -sf "${libraries[@]}" "$lib"
   cp "$target/weir.jar" "$lib"
-  [[ ! -f $target/classlist ]] || cp "$target/classlist" "$lib"
+  find "$target" -maxdepth 1 -name '*.classlist' -exec cp {} "$lib" \;
 
   # A running JVM has its archive mapped already, but may open a jar much later.
   rm -f "$builds"/build-*/*.jsa

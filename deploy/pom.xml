@@ -129,7 +129,7 @@
         <version>3.6.4</version>
         <executions>
           <execution>
-            <id>list-classes-for-sharing</id>
+            <id>list-classes-for-files</id>
             <phase>package</phase>
             <goals>
               <goal>exec</goal>
@@ -139,12 +139,33 @@
               <arguments>
                 <argument>@${project.basedir}/../bin/jvm.options</argument>
                 <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-XX:DumpLoadedClassList=${project.build.directory}/classlist</argument>
+                <argument>-XX:DumpLoadedClassList=${project.build.directory}/files.classlist</argument>
                 <argument>-classpath</argument>
                 <classpath/>
                 <argument>dev.weir.cli.Rehearsal</argument>
+                <argument>files</argument>
               </arguments>
               <!-- A short list costs only start-up time. -->
+              <successCodes>0,1</successCodes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>list-classes-for-kafka</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>@${project.basedir}/../bin/jvm.options</argument>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-XX:DumpLoadedClassList=${project.build.directory}/kafka.classlist</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.weir.cli.Rehearsal</argument>
+                <argument>kafka</argument>
+              </arguments>
               <successCodes>0,1</successCodes>
             </configuration>
           </execution>

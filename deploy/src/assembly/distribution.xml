@@ -32,7 +32,7 @@
       <outputDirectory>lib</outputDirectory>
       <includes>
         <include>weir.jar</include>
-        <include>classlist</include>
+        <include>*.classlist</include>
       </includes>
     </fileSet>
   </fileSets>

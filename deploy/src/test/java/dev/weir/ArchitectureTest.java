@@ -40,7 +40,7 @@ class ArchitectureTest {
     static void readClasses() {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         List<Path> folders = MODULES.stream()
-                .map(module -> Path.of("..", module, "target", "classes")
+                .map(module -> Path.of("..", module, "target", "classes", "dev")
                         .toAbsolutePath()
                         .normalize())
                 .toList();

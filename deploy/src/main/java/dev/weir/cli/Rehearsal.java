@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -18,35 +19,39 @@ import java.util.List;
 public final class Rehearsal {
     private Rehearsal() {}
 
+    /** The argument is {@code files}, or {@code kafka} to run a stream as well. */
     public static void main(String[] args) throws IOException {
         Path folder = Files.createTempDirectory("weir-rehearsal");
         int status;
         try {
-            status = rehearse(folder);
+            status = rehearse(folder, args[0].equals("kafka"));
         } finally {
             Folders.delete(folder);
         }
         System.exit(status);
     }
 
-    private static int rehearse(Path folder) throws IOException {
+    private static int rehearse(Path folder, boolean withKafka) throws IOException {
         String job = Demo.writeJob(folder).toString();
         String csv = Files.writeString(folder.resolve("in.csv"), """
                 order_id,ts,country,amount,status
                 "a",2024-03-01 10:00:00,NL,1.50,paid
+                b,2024-03-01 10:00:01,NL,2.50,paid
                 """).toString();
         String json = Files.writeString(folder.resolve("in.json"), """
                 {"order_id":"a","ts":"2024-03-01T10:00:00Z","amount":1.50}
                 """).toString();
         String table = folder.resolve("table").toString();
-        List<List<String>> commands = List.of(
+        List<List<String>> commands = new ArrayList<>(List.of(
                 List.of("--version"),
                 List.of("run", "--help"),
                 List.of("validate", job),
                 List.of("batch", job, "--input", json, "--output", "-"),
                 List.of("batch", job, "--input", csv, "--set", "input.format=csv", "--output", table),
-                List.of("show", table),
-                List.of("demo", "--records", "500", "--log-level", "off"));
+                List.of("show", table)));
+        if (withKafka) {
+            commands.add(List.of("demo", "--records", "500", "--log-level", "off"));
+        }
         int status = 0;
         for (List<String> command : commands) {
             ByteArrayOutputStream err = new ByteArrayOutputStream();

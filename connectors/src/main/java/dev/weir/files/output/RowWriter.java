@@ -23,7 +23,7 @@ public final class RowWriter {
     private final DataFiles files;
     private final Constraints constraints;
     private final int[] dataSlots;
-    
+
     /** Where each run of neighbouring slots ends among the data slots. */
     private final int[] runs;
 

@@ -21,7 +21,7 @@ final class LeafBuffer {
 
     private final int maxDefinition;
     private final ByteWriter levels = new ByteWriter(0);
-    
+
     /** Not a {@link ByteWriter}: a wide row reaches more leaves than the processor's cache holds, so each object costs. */
     private byte[] values = {};
 

@@ -1,0 +1,32 @@
+package dev.weir.cli;
+
+import java.lang.invoke.MethodHandles;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.codehaus.janino.SimpleCompiler;
+
+/**
+ * Sets up libraries that a batch needs late, on a core that would be idle while the job is read and planned. Nothing
+ * here may write a file, or initialize classes that planning does too, as two threads can deadlock over those.
+ */
+final class WarmUp extends Thread {
+    WarmUp() {
+        super("weir-warm-up");
+        setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+        // Its logger has the JDK search every jar for a service.
+        initialize(SimpleCompiler.class);
+        // It builds a JSON mapper, which loads the JDK's locales.
+        initialize(ParquetMetadata.class);
+    }
+
+    private static void initialize(Class<?> library) {
+        try {
+            MethodHandles.publicLookup().ensureInitialized(library);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(library + " is not public", e);
+        }
+    }
+}
