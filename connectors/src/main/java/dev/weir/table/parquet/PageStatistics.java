@@ -35,6 +35,7 @@ final class PageStatistics {
             return;
         }
         switch (type) {
+            case BOOLEAN -> addBooleans(segment);
             case INT32, INT64 -> addIntegers(segment);
             case BINARY -> addBytes(segment);
             default -> {
@@ -69,11 +70,21 @@ final class PageStatistics {
 
     private void add(Segment segment, int at) {
         switch (type) {
-            case BOOLEAN -> statistics.updateStats(segment.block[at] != 0);
             case FLOAT -> statistics.updateStats(Float.intBitsToFloat(segment.intAt(at)));
             case DOUBLE -> statistics.updateStats(Double.longBitsToDouble((long) LONGS.get(segment.block, at)));
             default -> statistics.updateStats(Binary.fromReusedByteArray(segment.block, at, width));
         }
+    }
+
+    private void addBooleans(Segment segment) {
+        int all = 1;
+        int any = 0;
+        for (int at = segment.valuesStart; at < segment.valuesEnd; at++) {
+            all &= segment.block[at];
+            any |= segment.block[at];
+        }
+        statistics.updateStats(all != 0);
+        statistics.updateStats(any != 0);
     }
 
     private void addIntegers(Segment segment) {
