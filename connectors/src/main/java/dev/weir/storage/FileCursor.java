@@ -15,6 +15,22 @@ public final class FileCursor extends InputStream {
     private final long size;
     private long position;
 
+    /** Makes something that goes on to own a cursor. */
+    public interface Owner<T> {
+        T take(FileCursor cursor) throws IOException;
+    }
+
+    /** Opens a file for a new owner, and closes it if that fails. */
+    public static <T> T openFor(Storage storage, String path, Owner<T> owner) throws IOException {
+        FileCursor cursor = new FileCursor(storage, path);
+        try {
+            return owner.take(cursor);
+        } catch (IOException | RuntimeException | Error e) {
+            cursor.close();
+            throw e;
+        }
+    }
+
     public FileCursor(Storage storage, String path) {
         this.path = path;
         try {

@@ -81,6 +81,21 @@ class StreamTest {
     }
 
     @Test
+    void alertsWhileTooManyRecordsAreDuplicates() {
+        TestJob job = new TestJob(folder, 1).set("transforms.once.alertRatio", "0.4");
+        job.sendTwice(0, 1000);
+        try (RunningWorker worker = new RunningWorker(job)) {
+            worker.awaitRead(2000);
+            assertThat(worker.status().alert()).isTrue();
+
+            job.send(
+                    0, TestJob.ids(1000, 5000).stream().map(id -> event(id, 10)).toArray(String[]::new));
+            worker.awaitRead(6000);
+            assertThat(worker.status().alert()).isFalse();
+        }
+    }
+
+    @Test
     void remembersKeysWithAndWithoutItsStateFolder() {
         TestJob job = new TestJob(folder, 2);
         job.sendTwice(0, 1000);

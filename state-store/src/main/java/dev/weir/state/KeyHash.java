@@ -15,15 +15,16 @@ final class KeyHash {
     private KeyHash() {}
 
     static long of(byte[] key, int offset, int length) {
+        long hash = SEED + length * GOLDEN_RATIO;
         int end = offset + length;
         if (length < Long.BYTES) {
             long rest = 0;
             for (int at = offset; at < end; at++) {
                 rest = rest << Byte.SIZE | (key[at] & 0xFF);
             }
-            return mix(SEED + length, rest);
+            return mix(hash, rest);
         }
-        long hash = SEED + length;
+
         int at = offset;
         for (; end - at > 2 * Long.BYTES; at += 2 * Long.BYTES) {
             hash = fold(hash ^ word(key, at), OTHER_SEED ^ word(key, at + Long.BYTES));

@@ -9,6 +9,7 @@ import dev.weir.row.Row;
 import dev.weir.sql.syntax.Ddl;
 import dev.weir.type.DataType;
 import dev.weir.type.Field;
+import dev.weir.type.Scalar;
 import dev.weir.type.StructType;
 import dev.weir.value.ValueText;
 import java.time.ZoneOffset;
@@ -120,6 +121,20 @@ class TypedValuesTest {
                 assertThat(outcome(readers.get(field), field.type(), text))
                         .as("%s as %s", text, field)
                         .isEqualTo(outcome(readers.get(field), field.type(), " " + text));
+            }
+        }
+    }
+
+    @Test
+    void theShortcutForBooleansAgreesWithTheFullParser() {
+        ScalarReader reader = ReadOptions.of(Reading.settings()).readerOf(Scalar.BOOLEAN);
+        for (String word : List.of("true", "false", "TRUE", "False", "fals", "truee", "yes", "")) {
+            for (int at = 0; at <= word.length(); at++) {
+                for (char other = 0; other < 128; other++) {
+                    String text = at == word.length() ? word : word.substring(0, at) + other + word.substring(at + 1);
+                    assertThat(outcome(reader, Scalar.BOOLEAN, text))
+                            .isEqualTo(outcome(reader, Scalar.BOOLEAN, "      " + text));
+                }
             }
         }
     }

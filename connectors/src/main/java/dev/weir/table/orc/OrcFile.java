@@ -70,15 +70,7 @@ public final class OrcFile implements RowGroups {
     }
 
     public static ColumnarFile open(Storage storage, String path) {
-        return new GroupedFile(path, "ORC", () -> {
-            FileCursor cursor = new FileCursor(storage, path);
-            try {
-                return new OrcFile(cursor);
-            } catch (IOException | RuntimeException | Error e) {
-                cursor.close();
-                throw e;
-            }
-        });
+        return new GroupedFile(path, "ORC", () -> FileCursor.openFor(storage, path, OrcFile::new));
     }
 
     @Override

@@ -68,13 +68,8 @@ public final class ParquetFile implements RowGroups {
                 .withUseHadoopVectoredIo(false)
                 .usePageChecksumVerification()
                 .build();
-        FileCursor cursor = new FileCursor(storage, path);
-        try {
-            return new ParquetFile(new ParquetFileReader(new Input(cursor), options));
-        } catch (IOException | RuntimeException | Error e) {
-            cursor.close();
-            throw e;
-        }
+        return FileCursor.openFor(
+                storage, path, cursor -> new ParquetFile(new ParquetFileReader(new Input(cursor), options)));
     }
 
     @Override

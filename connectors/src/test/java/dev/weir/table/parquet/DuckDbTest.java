@@ -86,7 +86,8 @@ class DuckDbTest {
 
     @Test
     void statisticsAreTheTrueBoundsOverManyPages() throws Exception {
-        StructType schema = schema("id INT, big BIGINT, word STRING, few STRING, price DECIMAL(9,2), day DATE");
+        StructType schema = schema("id INT, big BIGINT, word STRING, few STRING, price DECIMAL(9,2), day DATE,"
+                + " once BOOLEAN, always BOOLEAN, never BOOLEAN");
         Random random = new Random(1);
         List<Row> rows = IntStream.range(0, 70_000)
                 .mapToObj(i -> row(
@@ -95,7 +96,10 @@ class DuckDbTest {
                         i % 9 == 0 ? null : "prefix" + (char) random.nextInt(33, 2000) + random.nextInt(),
                         "é" + i / 5000,
                         random.nextInt(-500, 500),
-                        null))
+                        null,
+                        i == 45_678,
+                        i % 3 == 0 ? null : true,
+                        false))
                 .toList();
         Tables.write(folder.resolve("t"), schema, rows);
         String file = Tables.onlyFile(folder.resolve("t"));
