@@ -6,7 +6,8 @@ import org.codehaus.janino.SimpleCompiler;
 
 /**
  * Sets up libraries that a batch needs late, on a core that would be idle while the job is read and planned. Nothing
- * here may write a file, or initialize classes that planning does too, as two threads can deadlock over those.
+ * here may write a file. Two threads can deadlock if they initialize related classes in different orders, so each of these
+ * is the class by which weir enters its library or that part of it.
  */
 final class WarmUp extends Thread {
     WarmUp() {

@@ -115,7 +115,7 @@ public final class Analyzed {
         return expr;
     }
 
-    /** The expression, made to name itself when it fails on a row.  */
+    /** The expression, made to name itself when it fails on a row. */
     Expr labelled() {
         return expr.mayFail() ? Exprs.wrap(new Op.Label(Printer.shorten(text)), expr) : expr;
     }

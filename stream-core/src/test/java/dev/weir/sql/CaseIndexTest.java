@@ -6,6 +6,7 @@ import dev.weir.error.BadRecordException;
 import dev.weir.pipeline.Computer;
 import dev.weir.row.Row;
 import dev.weir.row.Utf8;
+import dev.weir.sql.expr.CaseBranch;
 import dev.weir.sql.function.Functions;
 import dev.weir.sql.syntax.Ddl;
 import dev.weir.type.StructType;
@@ -64,6 +65,22 @@ class CaseIndexTest {
                 .filteredOn(branch -> branch.hits() > 0)
                 .containsExactly(table.branches().get(17));
         assertThat(row.program(table.text()).source()).contains("placeInMap").doesNotContain(".equals(");
+    }
+
+    @Test
+    void aNullSubjectStillReachesTheBranchesOfAFurtherCondition() {
+        Evaluation row = Evaluation.on("CAST(NULL AS STRING) AS code, 2 AS qty");
+        Analyzed table = row.analyzer()
+                .expression(IntStream.range(1, 20)
+                        .mapToObj(i -> "WHEN code = 'k" + i + "' THEN " + i)
+                        .collect(Collectors.joining(
+                                " ", "CASE WHEN code = 'k0' AND CASE WHEN qty > 1 THEN true END THEN 0 ", " END")));
+
+        assertThat(row.run(List.of(new Step.Project(List.of(table))), true)).containsExactly("NULL");
+        assertThat(table.branches())
+                .filteredOn(branch -> branch.hits() > 0)
+                .extracting(CaseBranch::text)
+                .contains("WHEN qty > 1");
     }
 
     private static String branches(List<String> tests, List<String> further, String form) {

@@ -163,16 +163,20 @@ final class CaseIndex {
                 conditional.size() < same.size() ? same.get(conditional.size()).result() : otherwise);
     }
 
-    /** {@code NULL AND further} is never true, but it does evaluate {@code further}, in which a call can fail. */
+    /** {@code NULL AND further} is never true, but it does evaluate {@code further}, in which a call can fail or a branch be counted. */
     private static Expr withoutMatch(List<Branch> run, Expr subject, Expr otherwise) {
         List<Expr> attempts = run.stream()
                 .flatMap(branch -> Stream.ofNullable(keyOf(branch).further()))
-                .filter(Expr::mayFail)
+                .filter(further -> further.mayFail() || countsBranches(further))
                 .map(further -> Exprs.and(List.of(Exprs.nullOf(Scalar.BOOLEAN), further)))
                 .toList();
         return attempts.isEmpty()
                 ? otherwise
                 : Exprs.choose(Exprs.and(List.of(Exprs.isNull(subject), Exprs.or(attempts))), otherwise, otherwise);
+    }
+
+    private static boolean countsBranches(Expr expr) {
+        return Expr.partsOf(List.of(expr)).stream().anyMatch(part -> part.op() instanceof Op.Reached);
     }
 
     /** The outcome at a position that lies between two others, by a tree of comparisons. */
