@@ -64,7 +64,8 @@ public final class CopyPeer {
         config.put("isolation.level", "read_committed");
         config.put("enable.auto.commit", false);
         config.put("auto.offset.reset", "earliest");
-        config.put("max.poll.records", 5000);
+        config.put("max.poll.records", 20_000);
+        config.put("fetch.max.wait.ms", 50);
         config.put("receive.buffer.bytes", -1);
         return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
@@ -76,6 +77,8 @@ public final class CopyPeer {
         config.put("compression.type", "lz4");
         config.put("batch.size", 256 << 10);
         config.put("linger.ms", 50);
+        config.put("buffer.memory", 64 << 20);
+        config.put("send.buffer.bytes", -1);
         return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     }
 }

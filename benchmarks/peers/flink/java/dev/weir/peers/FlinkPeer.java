@@ -17,11 +17,13 @@ public final class FlinkPeer {
             )""";
     private static final String SOURCE_OPTIONS = """
             'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset',
-            'properties.max.poll.records' = '5000', 'properties.receive.buffer.bytes' = '-1'""";
+            'properties.max.poll.records' = '20000', 'properties.fetch.max.wait.ms' = '50',
+            'properties.receive.buffer.bytes' = '-1'""";
     private static final String SINK_OPTIONS = """
             'sink.delivery-guarantee' = 'exactly-once', 'sink.partitioner' = 'fixed',
             'properties.transaction.timeout.ms' = '120000', 'properties.compression.type' = 'lz4',
             'properties.batch.size' = '262144', 'properties.linger.ms' = '50',
+            'properties.buffer.memory' = '67108864', 'properties.send.buffer.bytes' = '-1',
             'sink.transactional-id-prefix' = '%s'""";
 
     // Keeping the first row by processing time stores one flag for each key, and needs no timers.

@@ -71,12 +71,15 @@ public final class KafkaStreamsPeer {
                 "num.stream.threads", String.valueOf(Runtime.getRuntime().availableProcessors()));
         settings.setProperty("state.dir", "state");
         settings.setProperty("statestore.cache.max.bytes", "0");
-        settings.setProperty("consumer.max.poll.records", "5000");
+        settings.setProperty("consumer.max.poll.records", "20000");
+        settings.setProperty("consumer.fetch.max.wait.ms", "50");
         settings.setProperty("consumer.receive.buffer.bytes", "-1");
         settings.setProperty("producer.transaction.timeout.ms", "60000");
         settings.setProperty("producer.compression.type", "lz4");
         settings.setProperty("producer.batch.size", "262144");
         settings.setProperty("producer.linger.ms", "50");
+        settings.setProperty("producer.buffer.memory", "67108864");
+        settings.setProperty("producer.send.buffer.bytes", "-1");
         return settings;
     }
 

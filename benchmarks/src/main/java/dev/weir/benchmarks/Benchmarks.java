@@ -135,7 +135,7 @@ public final class Benchmarks implements Callable<Integer> {
         Plan plan = new Plan(suites, workloads, engines, records, runs, seed, Duration.ofSeconds(latencySeconds));
         int failures = Suites.run(plan, new Launcher(root), results);
         if (suites.contains(Suite.MICRO) && engines.contains(Engine.WEIR)) {
-            Microbenchmarks.run(workloads, runs, seed, results);
+            Microbenchmarks.run(workloads, runs, seed, root.resolve("bin/jvm.options"), results);
         }
         return failures;
     }

@@ -4,6 +4,7 @@ import dev.weir.benchmarks.report.Results;
 import dev.weir.benchmarks.report.Suite;
 import dev.weir.benchmarks.workload.Workload;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -19,27 +20,27 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs the JMH benchmarks. Each gets a JVM of its own, and a run is one measured iteration in it. */
+/** Runs the JMH benchmarks. Each run has a JVM of its own, with the flags of weir's launcher. */
 public final class Microbenchmarks {
     private static final TimeValue ITERATION = TimeValue.milliseconds(500);
     private static final int WARM_UP_ITERATIONS = 4;
 
     private Microbenchmarks() {}
 
-    public static void run(Set<Workload> workloads, int runs, long seed, Results results)
+    public static void run(Set<Workload> workloads, int runs, long seed, Path flags, Results results)
             throws IOException, RunnerException {
         for (Workload workload : new TreeSet<>(workloads)) {
             // The hot keys are orders too, and differ from them only in what the store sees.
             if (workload != Workload.HOT_KEYS) {
-                run(RowBenchmark.class, workload, runs, seed, results);
+                run(RowBenchmark.class, workload, runs, seed, flags, results);
             }
             if (workload == Workload.ORDERS_JSON || workload == Workload.HOT_KEYS) {
-                run(StateBenchmark.class, workload, runs, seed, results);
+                run(StateBenchmark.class, workload, runs, seed, flags, results);
             }
         }
     }
 
-    private static void run(Class<?> benchmarks, Workload workload, int runs, long seed, Results results)
+    private static void run(Class<?> benchmarks, Workload workload, int runs, long seed, Path flags, Results results)
             throws IOException, RunnerException {
         Options options = new OptionsBuilder()
                 .include(Pattern.quote(benchmarks.getName()))
@@ -47,10 +48,11 @@ public final class Microbenchmarks {
                 .param("seed", String.valueOf(seed))
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
-                .forks(1)
+                .forks(runs)
+                .jvmArgs("@" + flags)
                 .warmupIterations(WARM_UP_ITERATIONS)
                 .warmupTime(ITERATION)
-                .measurementIterations(runs)
+                .measurementIterations(1)
                 .measurementTime(ITERATION)
                 .shouldFailOnError(true)
                 .build();

@@ -13,11 +13,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Timed and checked runs from one loaded topic to another. Closing deletes the input. */
 final class Streams implements AutoCloseable {
     private static final String TOPIC_PREFIX = "input-";
+    private static final Pattern READ = Pattern.compile("read ([\\d,]+) = ");
     /** An order's key is 44 bytes and nine records in ten are kept, so the keys alone are 2.5 times this. */
     private static final long STATE_BYTES_FOR_EACH_RECORD = 16;
 
@@ -67,9 +70,20 @@ final class Streams implements AutoCloseable {
         measure(Suite.WORKERS, Engine.WEIR, "Two workers", (output, folder) -> {
             try (Child one = worker(output, folder.resolve("one"));
                     Child other = worker(output, folder.resolve("other"))) {
-                return Child.await(List.of(one, other));
+                Usage usage = Child.await(List.of(one, other));
+                checkShare(one);
+                checkShare(other);
+                return usage;
             }
         });
+    }
+
+    /** The worker that joins the group first has the input to itself until the other's rebalance. */
+    private void checkShare(Child worker) throws IOException {
+        Matcher read = READ.matcher(worker.output());
+        if (!read.find() || Long.parseLong(read.group(1).replace(",", "")) < input.records() / 3) {
+            throw new IllegalStateException("One worker decided under a third of the records. Use more of them.");
+        }
     }
 
     private Child worker(String output, Path folder) throws IOException {

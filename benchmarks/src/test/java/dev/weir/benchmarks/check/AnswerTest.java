@@ -57,10 +57,34 @@ class AnswerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"small, medium", "99.99, 99.98", ".002Z, .002001Z", "'\"x, y\"', null"})
+    @CsvSource({
+        "small, medium",
+        "99.99, 99.98",
+        ".002Z, .002001Z",
+        ".002Z, .002+05:00",
+        "99.99, 99.994",
+        "'y\":2', 'y\":2.4'",
+        "'\"x, y\"', null"
+    })
     void catchesAWrongValue(String right, String wrong) {
         assertThatThrownBy(() -> check(A + B.replace(right, wrong)))
                 .hasMessageContaining("lost: 1, repeated: 0, wrong: 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'\"qty\":2', '\"qty\":\"2\"'", "'\"qty\":2', '\"qty\":2,\"more\":{\"x\":1}'"})
+    void catchesAFieldOfAnotherKindOrName(String right, String wrong) {
+        assertThatThrownBy(() -> check(A + B.replace(right, wrong)))
+                .hasMessageContaining("fields that the answer lacks");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'*, 1 AS more'", "* REPLACE (amount::DOUBLE AS amount)"})
+    void catchesAParquetColumnOfAnotherTypeOrName(String select) throws IOException, SQLException {
+        Input input = input();
+        Path output = toParquet("SELECT " + select + " FROM (" + Queries.job(input) + ")");
+
+        assertThatThrownBy(() -> Answer.ofJob(input).checkParquet(output)).hasMessageContaining("has the columns");
     }
 
     @Test
@@ -85,15 +109,20 @@ class AnswerTest {
     void tellsAWorkloadsParquetFromThatOfAnotherSeed(Workload workload) throws IOException, SQLException {
         Input input = workload.write(folder.resolve("one"), 200, 1);
         Answer other = Answer.ofJob(workload.write(folder.resolve("other"), 200, 2));
+        Path output = toParquet(Queries.job(input));
+
+        Answer.ofJob(input).checkParquet(output);
+        assertThatThrownBy(() -> other.checkParquet(output)).isInstanceOf(WrongOutputException.class);
+    }
+
+    private Path toParquet(String rows) throws SQLException {
         Path output = folder.resolve("output");
         try (Connection database = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = database.createStatement()) {
             statement.execute("COPY (%s) TO %s (FORMAT parquet, PARTITION_BY (country))"
-                    .formatted(Queries.job(input), Queries.literal(output)));
+                    .formatted(rows, Queries.literal(output)));
         }
-
-        Answer.ofJob(input).checkParquet(output);
-        assertThatThrownBy(() -> other.checkParquet(output)).isInstanceOf(WrongOutputException.class);
+        return output;
     }
 
     private void check(String output) throws IOException {
