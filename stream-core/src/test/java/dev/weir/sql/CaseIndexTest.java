@@ -22,27 +22,34 @@ import org.junit.jupiter.api.Test;
 
 /** A CASE over many literals is looked up, and must act as if each branch were tried in turn. */
 class CaseIndexTest {
-    private static final List<String> SUBJECTS = List.of("code", "upper(code)", "n", "big", "price", "n + 1", "day");
+    private static final List<String> SUBJECTS =
+            List.of("code", "upper(code)", "n", "big", "price", "n + 1", "20 DIV qty", "day");
+    private static final List<List<String>> EARLIER = List.of(
+            List.of(""),
+            List.of("", "qty < 7 AND ", "gap IS NULL AND qty <> 2 AND "),
+            List.of("qty > 0 AND "),
+            List.of("9 / qty > 1 AND "));
     private static final List<String> FURTHER =
-            List.of("", "", " AND qty > 3", " AND qty > 1 AND qty < 8", " AND 10 / qty > 2", " AND gap = 1");
+            List.of("", "", " AND qty > 3", " AND qty > 1 AND qty < 8", " AND 10 / qty > 2", " AND gap > 1");
 
-    @Property(tries = 60, seed = "7")
+    @Property(tries = 150, seed = "7")
     void agreesWithTryingEachBranch(@ForAll long seed) {
         Random random = new Random(seed);
         List<String> tests = new ArrayList<>();
-        List<String> further = new ArrayList<>();
+        List<String> conditions = new ArrayList<>();
         for (int run = random.nextInt(3); run >= 0; run--) {
             String subject = pick(SUBJECTS, random);
+            List<String> earlier = pick(EARLIER, random);
             for (int branch = random.nextInt(45); branch >= 0; branch--) {
                 String literal = literal(subject, random.nextInt(30));
                 tests.add(random.nextInt(5) == 0 ? literal + " = " + subject : subject + " = " + literal);
-                further.add(pick(FURTHER, random));
+                conditions.add(pick(earlier, random) + "%s" + pick(FURTHER, random));
             }
         }
         String otherwise = pick(List.of("", " ELSE -1", " ELSE 100 DIV qty"), random);
         // A comparison with true hides the test from the index.
-        String select = "CASE " + branches(tests, further, "%s") + otherwise + " END";
-        String plain = "CASE " + branches(tests, further, "(%s) = true") + otherwise + " END";
+        String select = "CASE " + branches(tests, conditions, "%s") + otherwise + " END";
+        String plain = "CASE " + branches(tests, conditions, "(%s) = true") + otherwise + " END";
 
         Computer indexed = computer(select);
         Computer inTurn = computer(plain);
@@ -83,9 +90,9 @@ class CaseIndexTest {
                 .contains("WHEN qty > 1");
     }
 
-    private static String branches(List<String> tests, List<String> further, String form) {
+    private static String branches(List<String> tests, List<String> conditions, String form) {
         return IntStream.range(0, tests.size())
-                .mapToObj(i -> "WHEN " + form.formatted(tests.get(i)) + further.get(i) + " THEN " + i)
+                .mapToObj(i -> "WHEN " + conditions.get(i).formatted(form.formatted(tests.get(i))) + " THEN " + i)
                 .collect(Collectors.joining(" "));
     }
 
@@ -126,7 +133,7 @@ class CaseIndexTest {
         }
     }
 
-    private static String pick(List<String> options, Random random) {
+    private static <T> T pick(List<T> options, Random random) {
         return options.get(random.nextInt(options.size()));
     }
 }

@@ -8,7 +8,9 @@ import dev.weir.sql.expr.Op;
 import dev.weir.sql.runtime.Membership;
 import dev.weir.type.Layout;
 import dev.weir.type.Scalar;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +32,7 @@ final class CaseIndex {
     private static final int FAN_OUT = 16;
     private static final Set<Layout> SEARCHABLE = Set.of(Layout.INT, Layout.LONG, Layout.UTF8);
 
-    /** A condition that reads {@code subject = key}, or {@code subject = key AND further}. */
+    /** A condition that acts as {@code subject = key}, or {@code subject = key AND further}. */
     private record Keyed(Expr subject, Object key, @Nullable Expr further) {}
 
     private record Branch(
@@ -97,31 +99,48 @@ final class CaseIndex {
         return branch.keyed() != null && branch.keyed().subject().equals(subject);
     }
 
+    /** Finds the first test against a literal that can move to the front of the condition without any effect. */
     private static @Nullable Keyed keyed(Expr condition) {
-        List<Expr> conjuncts = condition.op() == Op.Form.AND ? condition.arguments() : List.of(condition);
-        Expr test = conjuncts.get(0);
-        if (test.op() == Op.Form.AND) {
-            Keyed inner = keyed(test);
-            return inner == null ? null : new Keyed(inner.subject(), inner.key(), and(inner.further(), conjuncts));
+        List<Expr> conjuncts = conjunctsOf(condition);
+        for (int i = 0; i < conjuncts.size(); i++) {
+            Expr test = conjuncts.get(i);
+
+            int literalAt = i > 0 && test.hasEffects() ? -1 : searchableLiteralOf(test);
+            if (literalAt >= 0) {
+                Object key = requireNonNull(test.arguments().get(literalAt).literal());
+                conjuncts.remove(i);
+                return new Keyed(
+                        test.arguments().get(1 - literalAt),
+                        key instanceof Number number ? number.longValue() : key,
+                        conjuncts.isEmpty() ? null : Exprs.and(conjuncts));
+            } else if (test.hasEffects()) {
+                break;
+            }
         }
-        if (!(test.op() instanceof Op.Compare compare && compare.operator().equals("=="))) {
-            return null;
-        }
-        int literalAt = test.arguments().get(0).literal() == null ? 1 : 0;
-        Object key = test.arguments().get(literalAt).literal();
-        Expr subject = test.arguments().get(1 - literalAt);
-        if (key == null || !SEARCHABLE.contains(subject.type().layout())) {
-            return null;
-        }
-        return new Keyed(subject, key instanceof Number number ? number.longValue() : key, and(null, conjuncts));
+        return null;
     }
 
-    /** The conjuncts, with the first one replaced or left out. */
-    private static @Nullable Expr and(@Nullable Expr first, List<Expr> conjuncts) {
-        List<Expr> all = Stream.concat(
-                        Stream.ofNullable(first), conjuncts.stream().skip(1))
-                .toList();
-        return all.isEmpty() ? null : Exprs.and(all);
+    /** Opens ANDs for as long as they come first, which is how a chain of them nests. */
+    private static List<Expr> conjunctsOf(Expr condition) {
+        Deque<Expr> conjuncts = new ArrayDeque<>(List.of(condition));
+        while (conjuncts.getFirst().op() == Op.Form.AND) {
+            List<Expr> operands = conjuncts.removeFirst().arguments();
+            for (int i = operands.size() - 1; i >= 0; i--) {
+                conjuncts.addFirst(operands.get(i));
+            }
+        }
+        return new ArrayList<>(conjuncts);
+    }
+
+    /** Which argument of a test for equality is a literal that can be searched for, or -1. */
+    private static int searchableLiteralOf(Expr test) {
+        if (!(test.op() instanceof Op.Compare compare && compare.operator().equals("=="))
+                || !SEARCHABLE.contains(test.arguments().get(0).type().layout())) {
+            return -1;
+        }
+        return test.arguments().get(1).literal() != null
+                ? 1
+                : test.arguments().get(0).literal() != null ? 0 : -1;
     }
 
     private static Expr lookUp(List<Branch> run, Expr otherwise) {
@@ -163,20 +182,16 @@ final class CaseIndex {
                 conditional.size() < same.size() ? same.get(conditional.size()).result() : otherwise);
     }
 
-    /** {@code NULL AND further} is never true, but it does evaluate {@code further}, in which a call can fail or a branch be counted. */
+    /** {@code NULL AND further} is never true, but it does evaluate {@code further}. */
     private static Expr withoutMatch(List<Branch> run, Expr subject, Expr otherwise) {
         List<Expr> attempts = run.stream()
                 .flatMap(branch -> Stream.ofNullable(keyOf(branch).further()))
-                .filter(further -> further.mayFail() || countsBranches(further))
+                .filter(Expr::hasEffects)
                 .map(further -> Exprs.and(List.of(Exprs.nullOf(Scalar.BOOLEAN), further)))
                 .toList();
         return attempts.isEmpty()
                 ? otherwise
                 : Exprs.choose(Exprs.and(List.of(Exprs.isNull(subject), Exprs.or(attempts))), otherwise, otherwise);
-    }
-
-    private static boolean countsBranches(Expr expr) {
-        return Expr.partsOf(List.of(expr)).stream().anyMatch(part -> part.op() instanceof Op.Reached);
     }
 
     /** The outcome at a position that lies between two others, by a tree of comparisons. */

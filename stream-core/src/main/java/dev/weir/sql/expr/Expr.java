@@ -21,6 +21,8 @@ public final class Expr {
     private final DataType type;
     private final boolean nullable;
     private final boolean constant;
+    private final boolean mayFail;
+    private final boolean countsBranches;
 
     public Expr(Op op, List<Expr> arguments, DataType type, boolean nullable) {
         this.op = op;
@@ -28,10 +30,16 @@ public final class Expr {
         this.type = type;
         this.nullable = nullable;
         boolean allConstant = !(op instanceof Op.Column);
+        boolean anyCall = op instanceof Op.Call;
+        boolean anyCount = op instanceof Op.Reached;
         for (Expr argument : arguments) {
             allConstant &= argument.constant;
+            anyCall |= argument.mayFail;
+            anyCount |= argument.countsBranches;
         }
         this.constant = allConstant;
+        this.mayFail = anyCall;
+        this.countsBranches = anyCount;
     }
 
     public Op op() {
@@ -57,7 +65,12 @@ public final class Expr {
 
     /** Whether it could fail on a row, which only a call can. */
     public boolean mayFail() {
-        return partsOf(List.of(this)).stream().anyMatch(part -> part.op instanceof Op.Call);
+        return mayFail;
+    }
+
+    /** Whether evaluating it can show in more than its value: it could fail, or count a branch. */
+    public boolean hasEffects() {
+        return mayFail || countsBranches;
     }
 
     /** A literal's value. It is null for NULL, and for anything but a literal. */
