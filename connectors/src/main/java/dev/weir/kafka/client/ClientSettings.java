@@ -30,12 +30,12 @@ public final class ClientSettings {
             "metadata.max.age.ms", "10000",
             "fetch.max.wait.ms", "50",
             "fetch.max.bytes", "8388608",
-            "max.partition.fetch.bytes", "524288",
+            
             "max.poll.records", "20000",
             "receive.buffer.bytes", "-1");
     private static final Map<String, String> PRODUCER_DEFAULTS = Map.of(
             "compression.type", "lz4",
-            "batch.size", "262144",
+            
             "linger.ms", "50",
             "max.request.size", "20971520",
             "buffer.memory", "67108864",
@@ -65,6 +65,11 @@ public final class ClientSettings {
 
     /** How long a transaction may outlast the commit interval: more than a rebalance that waits for a dead worker. */
     private static final int TRANSACTION_GRACE_MS = 40_000;
+
+    private static final long MIN_BATCH_BYTES = 16 << 10;
+    private static final long MAX_BATCH_BYTES = 512 << 10;
+    /** One that fills, and one on its way. */
+    private static final int BATCHES_PER_PARTITION = 2;
 
     private final Settings settings;
 
@@ -135,10 +140,13 @@ public final class ClientSettings {
         return layered(CONSUMER_DEFAULTS, CONSUMER, CONSUMER_FIXED);
     }
 
-    /** For a producer whose topics take no batch over {@code maxBatchBytes}. */
-    Map<String, Object> producer(int maxBatchBytes) {
+    /** For a producer to so many partitions, whose topics take no batch over {@code maxBatchBytes}. */
+    Map<String, Object> producer(int partitions, int maxBatchBytes) {
         Map<String, Object> config = layered(PRODUCER_DEFAULTS, PRODUCER, PRODUCER_FIXED);
         config.putIfAbsent("transaction.timeout.ms", transactionMillis());
+        // An open batch takes its full size from the buffer. Without room for all, each is sent nearly empty.
+        long roomy = number(config, "buffer.memory") / (BATCHES_PER_PARTITION * Math.max(1L, partitions));
+        config.putIfAbsent("batch.size", Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, roomy)));
         // Batches are sized by an estimate of their compression, so they need some slack.
         config.put("batch.size", (int) Math.min(number(config, "batch.size"), maxBatchBytes / 2));
         return config;
