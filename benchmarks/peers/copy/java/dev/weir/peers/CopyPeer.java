@@ -75,7 +75,7 @@ public final class CopyPeer {
         config.put("bootstrap.servers", servers);
         config.put("transactional.id", id);
         config.put("compression.type", "lz4");
-        config.put("batch.size", 256 << 10);
+        config.put("batch.size", 512 << 10);
         config.put("linger.ms", 50);
         config.put("buffer.memory", 64 << 20);
         config.put("send.buffer.bytes", -1);

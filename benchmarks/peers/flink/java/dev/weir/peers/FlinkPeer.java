@@ -22,7 +22,7 @@ public final class FlinkPeer {
     private static final String SINK_OPTIONS = """
             'sink.delivery-guarantee' = 'exactly-once', 'sink.partitioner' = 'fixed',
             'properties.transaction.timeout.ms' = '120000', 'properties.compression.type' = 'lz4',
-            'properties.batch.size' = '262144', 'properties.linger.ms' = '50',
+            'properties.batch.size' = '524288', 'properties.linger.ms' = '50',
             'properties.buffer.memory' = '67108864', 'properties.send.buffer.bytes' = '-1',
             'sink.transactional-id-prefix' = '%s'""";
 

@@ -76,7 +76,7 @@ public final class KafkaStreamsPeer {
         settings.setProperty("consumer.receive.buffer.bytes", "-1");
         settings.setProperty("producer.transaction.timeout.ms", "60000");
         settings.setProperty("producer.compression.type", "lz4");
-        settings.setProperty("producer.batch.size", "262144");
+        settings.setProperty("producer.batch.size", "524288");
         settings.setProperty("producer.linger.ms", "50");
         settings.setProperty("producer.buffer.memory", "67108864");
         settings.setProperty("producer.send.buffer.bytes", "-1");

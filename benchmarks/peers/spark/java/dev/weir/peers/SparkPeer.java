@@ -91,7 +91,7 @@ public final class SparkPeer {
                 .format("kafka")
                 .option("kafka.bootstrap.servers", servers)
                 .option("kafka.compression.type", "lz4")
-                .option("kafka.batch.size", 256 << 10)
+                .option("kafka.batch.size", 512 << 10)
                 .option("kafka.linger.ms", 50)
                 .option("kafka.buffer.memory", 64 << 20)
                 .option("kafka.send.buffer.bytes", -1)

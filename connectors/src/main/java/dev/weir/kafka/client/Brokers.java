@@ -86,7 +86,10 @@ public class Brokers implements AutoCloseable {
 
     /** A producer for these topics, which is transactional if it is given an id. */
     public Producer<byte[], byte[]> newProducer(@Nullable String transactionalId, Collection<TopicLimits> topics) {
-        Map<String, Object> config = settings.producer(topics.stream().mapToInt(limits -> limits.topic().partitionCount()).sum(),
+        Map<String, Object> config = settings.producer(
+                topics.stream()
+                        .mapToInt(limits -> limits.topic().partitionCount())
+                        .sum(),
                 topics.stream().mapToInt(TopicLimits::maxBatchBytes).min().orElse(Integer.MAX_VALUE));
         if (transactionalId != null) {
             config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);

@@ -30,12 +30,10 @@ public final class ClientSettings {
             "metadata.max.age.ms", "10000",
             "fetch.max.wait.ms", "50",
             "fetch.max.bytes", "8388608",
-            
             "max.poll.records", "20000",
             "receive.buffer.bytes", "-1");
     private static final Map<String, String> PRODUCER_DEFAULTS = Map.of(
             "compression.type", "lz4",
-            
             "linger.ms", "50",
             "max.request.size", "20971520",
             "buffer.memory", "67108864",

@@ -13,7 +13,9 @@ class ClientSettingsTest {
     private static Object batchSize(int partitions, int topicLimit, Map<String, String> keys) {
         Map<String, String> all = new HashMap<>(keys);
         all.put("bootstrap.servers", "localhost:1");
-        return new ClientSettings(new Settings(all)).producer(partitions, topicLimit).get("batch.size");
+        return new ClientSettings(new Settings(all))
+                .producer(partitions, topicLimit)
+                .get("batch.size");
     }
 
     @Test
@@ -21,7 +23,8 @@ class ClientSettingsTest {
         assertThat(batchSize(4, TOPIC_LIMIT, Map.of())).isEqualTo(512 << 10);
         assertThat(batchSize(512, TOPIC_LIMIT, Map.of())).isEqualTo(64 << 10);
         assertThat(batchSize(100_000, TOPIC_LIMIT, Map.of())).isEqualTo(16 << 10);
-        assertThat(batchSize(4, TOPIC_LIMIT, Map.of("producer.buffer.memory", "1048576"))).isEqualTo(128 << 10);
+        assertThat(batchSize(4, TOPIC_LIMIT, Map.of("producer.buffer.memory", "1048576")))
+                .isEqualTo(128 << 10);
     }
 
     @Test
