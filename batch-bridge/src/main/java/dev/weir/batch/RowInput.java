@@ -53,10 +53,7 @@ record RowInput(StructType schema, List<Row> rows, Settings settings) implements
 
         @Override
         public boolean decode(Row row) {
-            Row source = rows.get(reached - 1);
-            for (int slot = 0; slot < schema.size(); slot++) {
-                row.setFrom(slot, source, slot);
-            }
+            row.setFrom(0, rows.get(reached - 1), 0, schema.size());
             return true;
         }
 

@@ -1,13 +1,10 @@
 package dev.weir.state;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.weir.format.scalar.Bytes;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The index's hash. It is never stored, and is seeded anew in each process so that no input is slow for ever. */
 final class KeyHash {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long SEED = ThreadLocalRandom.current().nextLong();
     private static final long OTHER_SEED = ThreadLocalRandom.current().nextLong();
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -27,15 +24,11 @@ final class KeyHash {
 
         int at = offset;
         for (; end - at > 2 * Long.BYTES; at += 2 * Long.BYTES) {
-            hash = fold(hash ^ word(key, at), OTHER_SEED ^ word(key, at + Long.BYTES));
+            hash = fold(hash ^ Bytes.word(key, at), OTHER_SEED ^ Bytes.word(key, at + Long.BYTES));
         }
         // The last two words overlap what came before, which spares a loop over single bytes.
         int last = end - Long.BYTES;
-        return fold(hash ^ word(key, Math.min(at, last)), OTHER_SEED ^ word(key, last));
-    }
-
-    private static long word(byte[] key, int at) {
-        return (long) LONGS.get(key, at);
+        return fold(hash ^ Bytes.word(key, Math.min(at, last)), OTHER_SEED ^ Bytes.word(key, last));
     }
 
     private static long fold(long one, long other) {

@@ -137,15 +137,10 @@ final class CsvDecoder implements Decoder {
         byte[] bytes = fields.bytes();
         int from = fields.from(column.field);
         int to = fields.to(column.field);
-        if (from < to && nullValue == null && column.reader.read(bytes, from, to, row, column.slot)) {
-            return;
-        }
-        readPossibleNull(column, bytes, from, to, row);
-    }
-
-    private void readPossibleNull(Column column, byte[] bytes, int from, int to, Row row) {
         boolean present;
-        if (from == to && emptyValue != null && !fields.isAbsent(column.field)) {
+        if (from < to && nullValue == null) {
+            present = column.reader.read(bytes, from, to, row, column.slot);
+        } else if (from == to && emptyValue != null && !fields.isAbsent(column.field)) {
             present = readText(column, emptyValue, 0, emptyValue.length, row);
         } else {
             present = !fields.isAbsent(column.field) && readText(column, bytes, from, to, row);

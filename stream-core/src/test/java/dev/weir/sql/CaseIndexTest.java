@@ -67,9 +67,7 @@ class CaseIndexTest {
                         .mapToObj(i -> "WHEN 'k" + i + "' THEN " + i)
                         .collect(Collectors.joining(" ", "CASE code ", " END")));
 
-        assertThat(row.run(List.of(new Step.Project(List.of(table))), true)).containsExactly("17");
-        assertThat(table.branches())
-                .filteredOn(branch -> branch.hits() > 0)
+        assertThat(reachedOnTheWayTo("17", table, row))
                 .containsExactly(table.branches().get(17));
         assertThat(row.program(table.text()).source()).contains("placeInMap").doesNotContain(".equals(");
     }
@@ -83,11 +81,14 @@ class CaseIndexTest {
                         .collect(Collectors.joining(
                                 " ", "CASE WHEN code = 'k0' AND CASE WHEN qty > 1 THEN true END THEN 0 ", " END")));
 
-        assertThat(row.run(List.of(new Step.Project(List.of(table))), true)).containsExactly("NULL");
-        assertThat(table.branches())
-                .filteredOn(branch -> branch.hits() > 0)
+        assertThat(reachedOnTheWayTo("NULL", table, row))
                 .extracting(CaseBranch::text)
                 .contains("WHEN qty > 1");
+    }
+
+    private static List<CaseBranch> reachedOnTheWayTo(String value, Analyzed table, Evaluation row) {
+        assertThat(row.run(List.of(new Step.Project(List.of(table))), true)).containsExactly(value);
+        return table.branches().stream().filter(branch -> branch.hits() > 0).toList();
     }
 
     private static String branches(List<String> tests, List<String> conditions, String form) {

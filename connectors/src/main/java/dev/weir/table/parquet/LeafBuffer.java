@@ -7,7 +7,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 
 /**
  * One leaf column of some rows. Values are already in Parquet's PLAIN encoding, but for booleans, which take a byte
@@ -21,11 +20,7 @@ final class LeafBuffer {
 
     private final int maxDefinition;
     private final ByteWriter levels = new ByteWriter(0);
-
-    /** Not a {@link ByteWriter}: a wide row reaches more leaves than the processor's cache holds, so each object costs. */
-    private byte[] values = {};
-
-    private int size;
+    private final ByteWriter values = new ByteWriter(0);
     private int ordinary;
     private int earlierEntries;
     private int absent;
@@ -36,34 +31,28 @@ final class LeafBuffer {
 
     /** Adds the lowest {@code width} bytes of a word. */
     int addWord(int repetition, long word, int width) {
-        LONGS.set(reserve(Long.BYTES), size, word);
-        size += width;
+        int at = values.size();
+        LONGS.set(values.reserve(Long.BYTES), at, word);
+        values.setSize(at + width);
         return width + addValueLevels(repetition);
     }
 
     int addSized(int repetition, byte[] bytes, int offset, int length) {
-        byte[] array = reserve(Integer.BYTES + length + Bytes.SHORT_COPY);
-        INTS.set(array, size, length);
-        Bytes.copyWithSlack(bytes, offset, array, size + Integer.BYTES, length);
-        size += Integer.BYTES + length;
+        int at = values.size();
+        byte[] array = values.reserve(Integer.BYTES + length + Bytes.SHORT_COPY);
+        INTS.set(array, at, length);
+        Bytes.copyWithSlack(bytes, offset, array, at + Integer.BYTES, length);
+        values.setSize(at + Integer.BYTES + length);
         return Integer.BYTES + length + addValueLevels(repetition);
     }
 
     int addWideDecimal(int repetition, BigDecimal value) {
         byte[] digits = value.unscaledValue().toByteArray();
-        byte[] array = reserve(ParquetSchemas.WIDE_DECIMAL_BYTES);
-        int end = size + ParquetSchemas.WIDE_DECIMAL_BYTES;
-        Arrays.fill(array, size, end, (byte) (digits[0] >> Byte.SIZE));
-        System.arraycopy(digits, 0, array, end - digits.length, digits.length);
-        size = end;
-        return ParquetSchemas.WIDE_DECIMAL_BYTES + addValueLevels(repetition);
-    }
-
-    private byte[] reserve(int count) {
-        if (count > values.length - size) {
-            values = Arrays.copyOf(values, Math.max(Math.addExact(size, count), values.length * 2));
+        for (int i = digits.length; i < ParquetSchemas.WIDE_DECIMAL_BYTES; i++) {
+            values.writeByte(digits[0] >> Byte.SIZE);
         }
-        return values;
+        values.write(digits);
+        return ParquetSchemas.WIDE_DECIMAL_BYTES + addValueLevels(repetition);
     }
 
     private int addValueLevels(int repetition) {
@@ -88,7 +77,7 @@ final class LeafBuffer {
     static byte[] drain(int rows, LeafBuffer[] leaves) {
         int size = 2 * Long.BYTES + ByteDictionary.PADDING;
         for (LeafBuffer leaf : leaves) {
-            size += 2 * Long.BYTES + leaf.levels.size() + leaf.size;
+            size += 2 * Long.BYTES + leaf.levels.size() + leaf.values.size();
         }
         ByteWriter block = new ByteWriter(size);
         block.writeUnsigned(rows);
@@ -103,9 +92,9 @@ final class LeafBuffer {
         block.writeUnsigned(earlierEntries + ordinary);
         block.writeUnsigned(earlierEntries + ordinary - absent);
         block.writeSized(levels.array(), 0, levels.size());
-        block.writeSized(values, 0, size);
+        block.writeSized(values.array(), 0, values.size());
         levels.clear();
-        size = 0;
+        values.clear();
         ordinary = 0;
         earlierEntries = 0;
         absent = 0;
