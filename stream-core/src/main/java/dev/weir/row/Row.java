@@ -87,7 +87,12 @@ public final class Row {
         return (Variant) getObject(slot);
     }
 
-    private Object getObject(int slot) {
+    @SuppressWarnings("ReferenceEquality")
+    boolean isPrimitive(int slot) {
+        return objects[slot] == PRIMITIVE;
+    }
+
+    Object getObject(int slot) {
         return requireNonNull(objects[slot]);
     }
 
@@ -148,22 +153,26 @@ public final class Row {
         long bytes = OBJECT_BYTES + (long) SLOT_BYTES * objects.length;
         for (int slot = 0; slot < objects.length; slot++) {
             Object value = objects[slot];
-            if (value == PRIMITIVE || (sibling != null && value == sibling.objects[slot])) {
-                continue;
-            }
-            if (value instanceof Utf8 text) {
-                bytes += OBJECT_BYTES + text.length();
-            } else if (value instanceof byte[] binary) {
-                bytes += OBJECT_BYTES + binary.length;
-            } else if (value instanceof Variant variant) {
-                bytes += 2 * OBJECT_BYTES + variant.size();
-            } else if (value instanceof Row nested) {
-                bytes += nested.estimatedBytes();
-            } else if (value instanceof MapValue map) {
-                bytes += map.keys().estimatedBytes() + map.values().estimatedBytes();
+            if (value != PRIMITIVE && (sibling == null || value != sibling.objects[slot])) {
+                bytes += estimatedBytesOf(value);
             }
         }
         return bytes;
+    }
+
+    static long estimatedBytesOf(@Nullable Object value) {
+        if (value instanceof Utf8 text) {
+            return OBJECT_BYTES + text.length();
+        } else if (value instanceof byte[] binary) {
+            return OBJECT_BYTES + binary.length;
+        } else if (value instanceof Variant variant) {
+            return 2 * OBJECT_BYTES + variant.size();
+        } else if (value instanceof Row nested) {
+            return nested.estimatedBytes();
+        } else if (value instanceof MapValue map) {
+            return map.keys().estimatedBytes() + map.values().estimatedBytes();
+        }
+        return 0;
     }
 
     public Row copy() {

@@ -1,7 +1,10 @@
 package dev.weir.kafka.task;
 
 import dev.weir.pipeline.Ledger;
+import dev.weir.pipeline.Position;
 import dev.weir.pipeline.Selection;
+import dev.weir.pipeline.Verdict;
+import dev.weir.row.FlatRows;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +19,7 @@ public final class HeldMessages {
 
     private static final int MAX_BYTES = 256 << 10;
 
-    /** In order. A record that is filtered has none. */
+    /** In order. A record that is filtered has none. The list is empty while the rows are packed. */
     final List<HeldRow> rows = new ArrayList<>();
 
     final Ledger ledger = new Ledger();
@@ -30,6 +33,7 @@ public final class HeldMessages {
     @Nullable
     Selection selection;
 
+    private @Nullable PackedRows packed;
     private int firstUnanswered;
 
     public Ledger ledger() {
@@ -40,8 +44,35 @@ public final class HeldMessages {
         return ledger.read() >= MAX_ROWS || rows.size() >= MAX_ROWS || bytes >= MAX_BYTES;
     }
 
+    void pack(FlatRows.Builder flat, HeldRowPool pool) {
+        packed = new PackedRows(rows, flat, pool);
+        bytes -= packed.savedBytes();
+        rows.clear();
+    }
+
+    /** Brings back the rows, if they are packed. */
+    void unpack(HeldRowPool pool) {
+        if (packed != null) {
+            packed.unpack(rows, pool);
+            packed = null;
+        }
+    }
+
+    /** {@code original} is the kept row that a duplicate is a copy of. */
+    void answer(int index, Verdict verdict, @Nullable Position original) {
+        if (packed != null) {
+            packed.answer(index, verdict, original);
+        } else {
+            rows.get(index).verdict = verdict;
+            rows.get(index).original = original;
+        }
+    }
+
     /** Whether every row has its verdict. */
     public boolean isAnswered() {
+        if (packed != null) {
+            return packed.isAnswered();
+        }
         while (firstUnanswered < rows.size() && !isWaiting(rows.get(firstUnanswered))) {
             firstUnanswered++;
         }

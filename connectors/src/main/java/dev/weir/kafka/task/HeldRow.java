@@ -21,6 +21,9 @@ public final class HeldRow {
         FAILED
     }
 
+    /** What a held row takes beside its values: itself, its query and its origin. */
+    static final int OWN_BYTES = 320;
+
     private static final Origin NOWHERE = new Origin(new TopicPartition("", 0), 0, -1, null, new Header[0]);
     private static final byte[] NO_BYTES = {};
 
@@ -28,7 +31,12 @@ public final class HeldRow {
     final KeyQuery query = new KeyQuery();
     Kind kind = Kind.ROW;
     Origin origin = NOWHERE;
-    int lane;
+
+    /** Its place among the rows of its run, once it has a question. */
+    int index;
+
+    /** About how much heap its values take, if it has a question. */
+    long valueBytes;
 
     /** The place of its record in the message. That of its query also covers its element. */
     long recordPlace;
@@ -48,9 +56,9 @@ public final class HeldRow {
     @Nullable
     BadRecordException failure;
 
-    private byte[] source = NO_BYTES;
-    private int sourceOffset;
-    private int sourceLength;
+    byte[] source = NO_BYTES;
+    int sourceOffset;
+    int sourceLength;
 
     HeldRow(int slots) {
         row = new Row(slots);
@@ -79,6 +87,7 @@ public final class HeldRow {
         query.clear();
         origin = NOWHERE;
         verdict = null;
+        original = null;
         element = null;
         failure = null;
         setSource(NO_BYTES, 0, 0);

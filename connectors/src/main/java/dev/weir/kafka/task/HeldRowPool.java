@@ -2,7 +2,6 @@ package dev.weir.kafka.task;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 
 /** Rows to be used again, so that holding one allocates nothing. It belongs to one task. */
 final class HeldRowPool {
@@ -22,10 +21,10 @@ final class HeldRowPool {
         return row != null ? row : new HeldRow(slots);
     }
 
-    void giveBack(List<HeldRow> rows) {
-        for (int i = 0; i < rows.size() && free.size() < capacity; i++) {
-            rows.get(i).clear();
-            free.add(rows.get(i));
+    void giveBack(HeldRow row) {
+        if (free.size() < capacity) {
+            row.clear();
+            free.add(row);
         }
     }
 }

@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.kafka.stored.Revocation;
 import dev.weir.kafka.stored.ShuffleRecord;
-import dev.weir.pipeline.Position;
-import dev.weir.pipeline.Verdict;
-import dev.weir.row.ByteWriter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +26,18 @@ public final class LaneClient {
     /** Requests are lost only if the shuffle topic loses records. Asking again is harmless, so that needn't be known. */
     private static final long ASK_AGAIN_MILLIS = 60_000;
 
+    /** A call's answer needs no pairing with its request. */
+    private static final ShuffleRecord.RequestId BY_CALL = new ShuffleRecord.RequestId(0, 0, 0);
+
     /** The exchange with one lane. */
     private static final class Exchange {
         final int lane;
-        final Deque<HeldRow> unasked = new ArrayDeque<>();
-        final Deque<HeldRow> asked = new ArrayDeque<>();
+
+        /** The rows of the run that is being added. */
+        final List<HeldRow> added = new ArrayList<>();
+
+        final Deque<QuestionPack> unasked = new ArrayDeque<>();
+        final Deque<QuestionPack> asked = new ArrayDeque<>();
         long epoch = ThreadLocalRandom.current().nextLong();
         long requests;
         long answers;
@@ -76,16 +81,40 @@ public final class LaneClient {
         Arrays.setAll(exchanges, Exchange::new);
     }
 
-    /** Queues the rows that need a verdict. */
+    /** Has this worker's lanes judge the rows that need a verdict, as far as they can at once, and queues the others' questions. */
     public void add(HeldMessages messages) {
+        int index = 0;
         for (HeldRow row : messages.rows) {
+            row.index = index++;
             if (HeldMessages.isWaiting(row)) {
                 int lane = byKey
                         ? row.query.part(exchanges.length)
                         : Shuffle.laneOf(row.origin.source(), exchanges.length);
-                exchanges[lane].unasked.add(row);
+                exchanges[lane].added.add(row);
             }
         }
+        callLocalLanes();
+        for (Exchange exchange : exchanges) {
+            for (HeldRow row : exchange.added) {
+                queue(exchange, messages, row);
+            }
+            exchange.added.clear();
+        }
+    }
+
+    private void queue(Exchange exchange, HeldMessages messages, HeldRow row) {
+        int keyBytes = row.query.length();
+        if (keyBytes > maxKeyBytes) {
+            row.kind = HeldRow.Kind.FAILED;
+            row.failure = shuffle.inboxes().tooLarge(keyBytes);
+            return;
+        }
+        // A position in the answer may be longer than its question, though never twice as long.
+        int room = Math.min(PACK_BYTES, wantsOriginals ? maxKeyBytes / 2 : maxKeyBytes);
+        if (exchange.unasked.isEmpty() || exchange.unasked.getLast().bytes() + keyBytes > room) {
+            exchange.unasked.add(new QuestionPack());
+        }
+        exchange.unasked.getLast().add(messages, row);
     }
 
     /**
@@ -99,10 +128,15 @@ public final class LaneClient {
 
     private void callLocalLanes(boolean waitsForBusy) {
         for (Exchange exchange : exchanges) {
-            LaneTask lane = exchange.unasked.isEmpty() || exchange.awaitsAnswer() ? null : callable(exchange);
+            boolean hasQuestions = !exchange.added.isEmpty() || !exchange.unasked.isEmpty();
+            LaneTask lane = hasQuestions && !exchange.awaitsAnswer() ? callable(exchange) : null;
             if (lane != null && (waitsForBusy || !lane.isBeingCalled())) {
-                lane.judge(exchange.unasked, wantsOriginals);
-                exchange.unasked.clear();
+                while (!exchange.unasked.isEmpty()) {
+                    QuestionPack pack = exchange.unasked.remove();
+                    pack.deliver(lane.judgeQueued(questions(BY_CALL, false, pack)));
+                }
+                lane.judge(exchange.added, wantsOriginals);
+                exchange.added.clear();
             }
         }
     }
@@ -123,34 +157,16 @@ public final class LaneClient {
                                 true);
             }
             while (!exchange.unasked.isEmpty() && callable(exchange) == null) {
-                int keyBytes = exchange.unasked.getFirst().query.length();
-                if (keyBytes > maxKeyBytes) {
-                    HeldRow row = exchange.unasked.remove();
-                    row.kind = HeldRow.Kind.FAILED;
-                    row.failure = shuffle.inboxes().tooLarge(keyBytes);
-                } else {
-                    sendPack(exchange);
-                }
+                QuestionPack pack = exchange.unasked.remove();
+                exchange.asked.add(pack);
+                boolean urgent = context.waitingMemory().isFilling();
+                context.outbox().sendAwaited(exchange.lane, questions(nextRequest(exchange), urgent, pack), urgent);
             }
         }
     }
 
-    private void sendPack(Exchange exchange) {
-        ByteWriter queries = new ByteWriter(1024);
-        // A position in the answer may be longer than its question, though never twice as long.
-        int room = Math.min(PACK_BYTES, wantsOriginals ? maxKeyBytes / 2 : maxKeyBytes);
-        do {
-            HeldRow row = exchange.unasked.remove();
-            ShuffleRecord.writeQuery(row.query, queries);
-            exchange.asked.add(row);
-        } while (!exchange.unasked.isEmpty()
-                && queries.size() + exchange.unasked.getFirst().query.length() <= room);
-        boolean urgent = context.waitingMemory().isFilling();
-        context.outbox()
-                .sendAwaited(
-                        exchange.lane,
-                        new ShuffleRecord.Questions(nextRequest(exchange), urgent, wantsOriginals, queries.toBytes()),
-                        urgent);
+    private ShuffleRecord.Questions questions(ShuffleRecord.RequestId id, boolean urgent, QuestionPack pack) {
+        return new ShuffleRecord.Questions(id, urgent, wantsOriginals, pack.queries());
     }
 
     private ShuffleRecord.RequestId nextRequest(Exchange exchange) {
@@ -174,13 +190,9 @@ public final class LaneClient {
         exchange.hasStaleQuestions = false;
         exchange.revocation = null;
         exchange.waitingSince = context.clock().millis();
-        Iterator<Position> originals = answer.originals().iterator();
-        for (Verdict verdict : answer.verdicts()) {
-            HeldRow row = exchange.asked.remove();
-            row.verdict = verdict;
-            if (wantsOriginals && verdict == Verdict.DUPLICATE) {
-                row.original = originals.next();
-            }
+        // The confirmation of a revocation has no verdicts.
+        if (!answer.verdicts().isEmpty()) {
+            exchange.asked.remove().deliver(answer);
         }
     }
 

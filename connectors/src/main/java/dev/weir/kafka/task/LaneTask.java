@@ -165,6 +165,17 @@ public final class LaneTask extends Task {
         changelog.sendQueued();
     }
 
+    /** The same, for questions that had to queue. */
+    ShuffleRecord.Verdicts judgeQueued(ShuffleRecord.Questions questions) {
+        ShuffleRecord.Verdicts answer;
+        synchronized (this) {
+            answer = judge(questions);
+            state.drainChanges(PartitionState.CHANGE_BYTES, changelog::queue);
+        }
+        changelog.sendQueued();
+        return answer;
+    }
+
     /** Whether a source is probably in {@link #judge}, so that another would do better to call other lanes first. */
     boolean isBeingCalled() {
         return called;

@@ -23,6 +23,7 @@ import dev.weir.plan.Generate;
 import dev.weir.plan.Metadata;
 import dev.weir.plan.Stage;
 import dev.weir.row.ByteWriter;
+import dev.weir.row.FlatRows;
 import dev.weir.row.Row;
 import java.time.InstantSource;
 import java.util.List;
@@ -31,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The first half of a record's path: from a message's bytes, through the steps before the dedup step, to held rows. */
 public final class RecordDecoder {
-    /** What a held row takes beside its values: itself, its query and its origin. */
-    private static final int HELD_ROW_BYTES = 320;
-
     /** How much more a message's rows may take than its records ordinarily would. It is fixed, so that no heap decides an outcome. */
     private static final long MAX_GROWTH_BYTES = 64 << 20;
 
@@ -52,6 +50,7 @@ public final class RecordDecoder {
     private final OperatorChain steps;
     private final @Nullable DedupOperator dedup;
     private final HeldRowPool pool;
+    private final FlatRows.Builder flat = new FlatRows.Builder();
     private final InstantSource clock;
 
     private ByteWriter keys = new ByteWriter(KEY_BUFFER_BYTES);
@@ -174,7 +173,18 @@ public final class RecordDecoder {
     }
 
     public void recycle(HeldMessages finished) {
-        pool.giveBack(finished.rows);
+        for (HeldRow row : finished.rows) {
+            pool.giveBack(row);
+        }
+    }
+
+    /** Puts a run's rows aside for a long wait. Their questions must have been asked. */
+    void pack(HeldMessages waiting) {
+        waiting.pack(flat, pool);
+    }
+
+    void unpack(HeldMessages answered) {
+        answered.unpack(pool);
     }
 
     private void readRecords(long placeStep) {
@@ -199,7 +209,7 @@ public final class RecordDecoder {
                 held.ledger.count(Outcome.FILTERED);
                 continue;
             }
-            maxBytes += HELD_ROW_BYTES + ORDINARY_BYTES_PER_BYTE * cursor.length();
+            maxBytes += HeldRow.OWN_BYTES + ORDINARY_BYTES_PER_BYTE * cursor.length();
             if (held.ledger.expanded() - expandedBefore >= Generate.MAX_ROWS || held.bytes > maxBytes) {
                 holdFailure(messageTooLarge());
                 continue;
@@ -242,7 +252,8 @@ public final class RecordDecoder {
             if (late != null) {
                 throw late;
             }
-            held.bytes += next.query.length() + row.estimatedBytesBeside(sibling());
+            next.valueBytes = row.estimatedBytesBeside(sibling());
+            held.bytes += next.query.length() + next.valueBytes;
         }
         next.row.setFrom(0, row, 0, next.row.size());
         next.setSource(cursor.bytes(), cursor.offset(), cursor.length());
@@ -277,7 +288,7 @@ public final class RecordDecoder {
         next.recordPlace = place;
         next.query.position().set(source, next.origin.offset(), element == null ? place : element.place(place));
         held.rows.add(next);
-        held.bytes += HELD_ROW_BYTES;
+        held.bytes += HeldRow.OWN_BYTES;
     }
 
     private final class Listener implements RowListener {

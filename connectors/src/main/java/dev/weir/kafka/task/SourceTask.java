@@ -188,10 +188,12 @@ public final class SourceTask extends Task {
         waiting.add(run);
         if (lanes != null) {
             hasWaitingRows = true;
-            context.waitingMemory().add(run.messages);
             askedEnd = Math.max(askedEnd, run.nextOffset);
             lanes.add(run.messages);
-            lanes.callLocalLanes();
+            if (waiting.size() > 1 || !run.messages.isAnswered()) {
+                decoder.pack(run.messages);
+            }
+            context.waitingMemory().add(run.messages);
         }
     }
 
@@ -204,6 +206,7 @@ public final class SourceTask extends Task {
         waiting.remove();
         if (lanes != null) {
             hasWaitingRows = !waiting.isEmpty();
+            decoder.unpack(run.messages);
             context.waitingMemory().remove(run.messages);
         }
         try {

@@ -31,6 +31,6 @@ public class WaitingMemory {
 
     /** Whether the input will soon have to wait, unless answers come quickly. */
     boolean isFilling() {
-        return used.get() >= limit / 8;
+        return used.get() >= limit / 2;
     }
 }
