@@ -33,7 +33,7 @@ public final class HeldMessages {
     @Nullable
     Selection selection;
 
-    private @Nullable PackedRows packed;
+    private @Nullable PackedRun packed;
     private int firstUnanswered;
 
     public Ledger ledger() {
@@ -45,7 +45,7 @@ public final class HeldMessages {
     }
 
     void pack(FlatRows.Builder flat, HeldRowPool pool) {
-        packed = new PackedRows(rows, flat, pool);
+        packed = new PackedRun(rows, flat, pool);
         bytes -= packed.savedBytes();
         rows.clear();
     }

@@ -5,9 +5,9 @@
  *
  * A {@link dev.weir.kafka.task.SourceTask} finishes every record of its input partition itself, in order. It decodes a
  * record and holds its row ({@code RecordDecoder}), asks the lane of the row's key for a verdict ({@code LaneClient}),
- * and then writes, drops or rejects the row ({@code OutputStage}). Rows that wait for another worker are {@code PackedRows}
- * meanwhile. A {@link dev.weir.kafka.task.LaneTask} keeps one share
- * of the keys. It answers its own worker's sources by a call, and all others through its partition of the shuffle topic.
+ * and then writes, drops or rejects the row ({@code OutputStage}). Rows that wait for another worker are a {@code PackedRun}
+ * meanwhile. A {@link dev.weir.kafka.task.LaneTask} keeps one share of the keys. It answers its own worker's sources
+ * by a call, and all others through its partition of the shuffle topic.
  *
  * <h2>Why each row comes out once</h2>
  *

@@ -15,7 +15,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 
-class PackedRowsTest {
+class PackedRunTest {
     private static final byte[] MESSAGE = "first\nsecond\nthird\nfourth\nfifth".getBytes(UTF_8);
     private static final Origin ORIGIN = new Origin(new TopicPartition("in", 2), 40, 7, null, new Header[0]);
 
@@ -33,7 +33,7 @@ class PackedRowsTest {
         hold(13, 5).kind = HeldRow.Kind.TOMBSTONE;
         hold(19, 6).element = new Element(null, 1, 2);
         hold(26, 5);
-        List<String> before = run.rows.stream().map(PackedRowsTest::describe).toList();
+        List<String> before = run.rows.stream().map(PackedRunTest::describe).toList();
 
         run.pack(new FlatRows.Builder(), pool);
         run.answer(4, Verdict.EXPIRED, null);
@@ -43,7 +43,7 @@ class PackedRowsTest {
         assertThat(run.isAnswered()).isTrue();
         run.unpack(pool);
 
-        assertThat(run.rows).map(PackedRowsTest::describe).isEqualTo(before);
+        assertThat(run.rows).map(PackedRunTest::describe).isEqualTo(before);
         assertThat(run.rows)
                 .map(row -> row.verdict)
                 .containsExactly(Verdict.KEEP, Verdict.DUPLICATE, null, Verdict.DUPLICATE, Verdict.EXPIRED);

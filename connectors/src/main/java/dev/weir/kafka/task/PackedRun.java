@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Held rows that wait for another worker, in a few arrays. That wait outlasts collections of the young generation, and
  * as objects the rows would keep the collector as busy as they keep their task.
  */
-final class PackedRows {
+final class PackedRun {
     /** A row's origin, its places in the arrays, and its question's in a {@link QuestionPack}. */
     private static final int ROW_BYTES = 160;
 
@@ -39,7 +39,7 @@ final class PackedRows {
     private int unanswered;
 
     /** Gives the rows that it packs back to the pool. */
-    PackedRows(List<HeldRow> rows, FlatRows.Builder flat, HeldRowPool pool) {
+    PackedRun(List<HeldRow> rows, FlatRows.Builder flat, HeldRowPool pool) {
         int count = rows.size();
         unpacked = new HeldRow[count];
         origins = new Origin[count];
