@@ -53,6 +53,18 @@ public final class Rehearsal {
                 List.of("batch", job, "--input", json, "--set", "output.partitionBy=country", "--output", table + "-2"),
                 List.of("show", table)));
         if (withKafka) {
+            // A stream lands its rows with the classes that a batch writes them with.
+            for (String format : List.of("delta", "iceberg")) {
+                commands.add(List.of(
+                        "batch",
+                        job,
+                        "--input",
+                        json,
+                        "--set",
+                        "output.format=" + format,
+                        "--output",
+                        table + "-" + format));
+            }
             commands.add(List.of("demo", "--records", "500", "--log-level", "off"));
         }
         int status = 0;

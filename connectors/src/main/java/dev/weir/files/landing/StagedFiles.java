@@ -68,7 +68,7 @@ final class StagedFiles implements AutoCloseable {
         Constraints constraints = table.validate(schema);
         DataFiles files = table.stage(partition, previous.number() + 1, schema, id);
         return new FilesInProgress(
-                columns, files, files.newRowWriter(constraints), new RowCodec(schema), new Row(schema.size()));
+                columns, files, files.newLoneRowWriter(constraints), new RowCodec(schema), new Row(schema.size()));
     }
 
     /** Ends the files, or gives null if no record came. From here on a manifest may name them, so closing leaves them. */

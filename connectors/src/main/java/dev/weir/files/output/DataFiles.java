@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,9 @@ public final class DataFiles implements AutoCloseable {
     private final SpillFile spill = new SpillFile();
     private long bytesInMemory;
 
+    /** The lone writer's last row group. */
+    private CompletableFuture<Void> encoding = CompletableFuture.completedFuture(null);
+
     /** Blocks wait through several collections, so those that are written are filled again and never become garbage. */
     private final Deque<byte[]> spare = new ArrayDeque<>();
 
@@ -91,7 +96,22 @@ public final class DataFiles implements AutoCloseable {
 
     /** A way in for one thread, which refuses the rows that break {@code constraints}. */
     public RowWriter newRowWriter(Constraints constraints) {
-        RowWriter writer = new RowWriter(this, layout, constraints, writerBudget);
+        return newRowWriter(constraints, this::write);
+    }
+
+    /**
+     * The same, for a thread that writes these files alone. A second thread encodes its row groups, one at a time so that
+     * rows keep their order, and a failure there is thrown by a later write or by {@link #finish}.
+     */
+    public RowWriter newLoneRowWriter(Constraints constraints) {
+        return newRowWriter(constraints, due -> {
+            Parallel.await(encoding);
+            encoding = Parallel.start(() -> write(due), 0);
+        });
+    }
+
+    private RowWriter newRowWriter(Constraints constraints, Consumer<PartitionBuffer.DueRows> encoder) {
+        RowWriter writer = new RowWriter(this, encoder, layout, constraints, writerBudget);
         writers.add(writer);
         return writer;
     }
@@ -139,7 +159,7 @@ public final class DataFiles implements AutoCloseable {
         return partition;
     }
 
-    /** Takes over a block. If that makes a row group due, the caller must {@link #write} it. */
+    /** Takes over a block. If that makes a row group due, the caller must have it written. */
     synchronized PartitionBuffer.@Nullable DueRows add(PartitionBuffer partition, RowBlock block) {
         long bytes = (long) block.bytes().length + BYTES_PER_BLOCK;
         partition.add(block, bytes);
@@ -175,7 +195,7 @@ public final class DataFiles implements AutoCloseable {
         return partition.takeRows();
     }
 
-    void write(PartitionBuffer.DueRows due) {
+    private void write(PartitionBuffer.DueRows due) {
         List<RowBlock> group = new ArrayList<>();
         long[] bytes = {0};
         SpillFile.BlockConsumer sink = block -> {
@@ -236,6 +256,7 @@ public final class DataFiles implements AutoCloseable {
     /** Writes all that still waits, once every thread has written its last row, and returns the files by path. */
     public List<DataFile> finish() {
         writers.forEach(RowWriter::flush);
+        Parallel.await(encoding);
         List<PartitionBuffer> all = new ArrayList<>(partitions.values());
         all.sort(Comparator.comparingLong(PartitionBuffer::bytesWaiting).reversed());
         Parallel.forEach(all, Math.min(threads, maxOpenFiles), partition -> {
@@ -270,6 +291,7 @@ public final class DataFiles implements AutoCloseable {
     /** Lets go of whatever is unfinished. Deleting the files is up to the caller. */
     @Override
     public void close() {
+        encoding.exceptionally(superseded -> null).join();
         openFiles.forEach(OpenFile::abandon);
         openFiles.clear();
         try {

@@ -7,11 +7,11 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** Works through a list on several threads. */
+/** Runs work on files on threads of its own. */
 final class Parallel {
     private Parallel() {}
 
-    /** After a failure no more items are started, and it is thrown once those under way have ended. */
+    /** Works through a list. After a failure no more items are started, and it is thrown once those under way have ended. */
     static <T> void forEach(List<T> items, int threads, Consumer<T> action) {
         AtomicInteger next = new AtomicInteger();
         Runnable worker = () -> {
@@ -24,10 +24,18 @@ final class Parallel {
             }
         };
         CompletableFuture<?>[] workers = new CompletableFuture<?>[Math.min(threads, items.size())];
-        Arrays.setAll(
-                workers, i -> CompletableFuture.runAsync(worker, task -> new Thread(task, "weir-files-" + i).start()));
+        Arrays.setAll(workers, i -> start(worker, i));
+        await(CompletableFuture.allOf(workers));
+    }
+
+    static CompletableFuture<Void> start(Runnable work, int threadNumber) {
+        return CompletableFuture.runAsync(work, task -> new Thread(task, "weir-files-" + threadNumber).start());
+    }
+
+    /** Throws what the work has thrown. */
+    static void await(CompletableFuture<Void> work) {
         try {
-            CompletableFuture.allOf(workers).join();
+            work.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;

@@ -10,6 +10,7 @@ import dev.weir.table.FileEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public final class RowWriter {
     private static final int BYTES_PER_COLUMN = 160;
 
     private final DataFiles files;
+    private final Consumer<PartitionBuffer.DueRows> encoder;
     private final Constraints constraints;
     private final Constraints valueLimits;
     private final int columns;
@@ -48,10 +50,16 @@ public final class RowWriter {
         }
     }
 
-    RowWriter(DataFiles files, TableLayout layout, Constraints constraints, long budget) {
+    RowWriter(
+            DataFiles files,
+            Consumer<PartitionBuffer.DueRows> encoder,
+            TableLayout layout,
+            Constraints constraints,
+            long budget) {
         this.constraints = constraints;
         this.valueLimits = layout.valueLimits;
         this.files = files;
+        this.encoder = encoder;
         this.columns = layout.dataSlots.length;
         this.keys = layout.partitioner().newKeyWriter();
         this.budget = budget;
@@ -137,7 +145,7 @@ public final class RowWriter {
         PartitionBuffer.DueRows rows = due;
         if (rows != null) {
             due = null;
-            files.write(rows);
+            encoder.accept(rows);
         }
     }
 

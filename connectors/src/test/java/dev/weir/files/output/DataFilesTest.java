@@ -4,6 +4,7 @@ import static dev.weir.table.Tables.row;
 import static dev.weir.table.Tables.schema;
 import static dev.weir.table.Tables.spec;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.row.Utf8;
 import dev.weir.table.Constraints;
@@ -49,6 +50,34 @@ class DataFilesTest {
     }
 
     @Test
+    void aLoneWritersRowGroupsKeepTheirOrderInOneFile() throws Exception {
+        try (DataFiles files = files(this::inFolder)) {
+            writeRows(files.newLoneRowWriter(Constraints.NONE), 100_000, 1);
+
+            assertThat(files.finish()).hasSize(1);
+        }
+        assertThat(Tables.duck(
+                        "SELECT count(DISTINCT row_group_id) > 5 FROM parquet_metadata('" + folder + "/*.parquet')"))
+                .containsExactly("true");
+        assertThat(Tables.read(folder, schema("id INT")))
+                .isEqualTo(
+                        IntStream.range(0, 100_000).mapToObj(Integer::toString).toList());
+    }
+
+    @Test
+    void aLoneWriterHearsOfARowGroupThatFailed() throws IOException {
+        Path blocked = Files.createFile(folder.resolve("blocked"));
+        DataFiles.Placement firstBlocked =
+                (below, name) -> (name.startsWith("part-00000") ? blocked : folder) + "/" + name;
+        try (DataFiles files = files(firstBlocked)) {
+            // These fill one row group, whose failure no later write is there to meet.
+            writeRows(files.newLoneRowWriter(Constraints.NONE), 11_000, 1);
+
+            assertThatThrownBy(files::finish).hasMessageContaining("blocked");
+        }
+    }
+
+    @Test
     void manyPartitionsAndThreadsFitASmallHeapInAnyLocale() throws Exception {
         ProcessBuilder child = Tables.java("-Xmx256m", ManyPartitions.class, folder.resolve("t"));
         child.environment().put("LC_ALL", "C");
@@ -81,14 +110,24 @@ class DataFilesTest {
     }
 
     private List<DataFile> write(int rows, int partitions, String... settings) {
-        TableLayout layout = new TableLayout(SCHEMA, spec(settings));
-        try (DataFiles files =
-                new DataFiles(Tables.LOCAL, layout, "id", (below, name) -> folder + "/" + below + name, 1, 1 << 20)) {
-            RowWriter writer = files.newRowWriter(Constraints.NONE);
-            for (int id = 0; id < rows; id++) {
-                writer.write(row(id, "ü" + id % partitions, id + "x".repeat(100)));
-            }
+        try (DataFiles files = files(this::inFolder, settings)) {
+            writeRows(files.newRowWriter(Constraints.NONE), rows, partitions);
             return files.finish();
+        }
+    }
+
+    private String inFolder(String below, String name) {
+        return folder + "/" + below + name;
+    }
+
+    private static DataFiles files(DataFiles.Placement placement, String... settings) {
+        TableLayout layout = new TableLayout(SCHEMA, spec(settings));
+        return new DataFiles(Tables.LOCAL, layout, "id", placement, 1, 1 << 20);
+    }
+
+    private static void writeRows(RowWriter writer, int rows, int partitions) {
+        for (int id = 0; id < rows; id++) {
+            writer.write(row(id, "ü" + id % partitions, id + "x".repeat(100)));
         }
     }
 }
