@@ -7,6 +7,7 @@ import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /**
@@ -21,7 +22,11 @@ final class LeafBuffer {
 
     private final int maxDefinition;
     private final ByteWriter levels = new ByteWriter(0);
-    private final ByteWriter values = new ByteWriter(0);
+
+    /** Not in a {@link ByteWriter}: each value of a wide, partitioned table would miss the cache once more for it. */
+    private byte[] values = {};
+
+    private int size;
     private int ordinary;
     private int earlierEntries;
     private int absent;
@@ -32,28 +37,34 @@ final class LeafBuffer {
 
     /** Adds the lowest {@code width} bytes of a word. */
     int addWord(int repetition, long word, int width) {
-        int at = values.size();
-        LONGS.set(values.reserve(Long.BYTES), at, word);
-        values.setSize(at + width);
+        LONGS.set(reserve(Long.BYTES), size, word);
+        size += width;
         return width + addValueLevels(repetition);
     }
 
     int addSized(int repetition, byte[] bytes, int offset, int length) {
-        int at = values.size();
-        byte[] array = values.reserve(Integer.BYTES + length + Bytes.SHORT_COPY);
+        int at = size;
+        byte[] array = reserve(Integer.BYTES + length + Bytes.SHORT_COPY);
         INTS.set(array, at, length);
         Bytes.copyWithSlack(bytes, offset, array, at + Integer.BYTES, length);
-        values.setSize(at + Integer.BYTES + length);
+        size = at + Integer.BYTES + length;
         return Integer.BYTES + length + addValueLevels(repetition);
     }
 
     int addWideDecimal(int repetition, BigDecimal value, int width) {
         byte[] digits = value.unscaledValue().toByteArray();
-        for (int i = digits.length; i < width; i++) {
-            values.writeByte(digits[0] >> Byte.SIZE);
-        }
-        values.write(digits);
+        int firstDigit = size + width - digits.length;
+        Arrays.fill(reserve(width), size, firstDigit, (byte) (digits[0] >> Byte.SIZE));
+        System.arraycopy(digits, 0, values, firstDigit, digits.length);
+        size += width;
         return width + addValueLevels(repetition);
+    }
+
+    private byte[] reserve(int count) {
+        if (count > values.length - size) {
+            values = Arrays.copyOf(values, Math.max(Math.addExact(size, count), values.length * 2));
+        }
+        return values;
     }
 
     private int addValueLevels(int repetition) {
@@ -78,7 +89,7 @@ final class LeafBuffer {
     static byte[] drain(int rows, LeafBuffer[] leaves, IntFunction<byte[]> arrays) {
         int size = Integer.BYTES;
         for (LeafBuffer leaf : leaves) {
-            size += 4 * Integer.BYTES + leaf.levels.size() + leaf.values.size();
+            size += 4 * Integer.BYTES + leaf.levels.size() + leaf.size;
         }
         ByteBuffer block = ByteBuffer.wrap(arrays.apply(size)).putInt(rows);
         for (LeafBuffer leaf : leaves) {
@@ -89,10 +100,10 @@ final class LeafBuffer {
 
     private void drainTo(ByteBuffer block) {
         block.putInt(earlierEntries + ordinary).putInt(earlierEntries + ordinary - absent);
-        block.putInt(levels.size()).putInt(values.size());
-        block.put(levels.array(), 0, levels.size()).put(values.array(), 0, values.size());
+        block.putInt(levels.size()).putInt(size);
+        block.put(levels.array(), 0, levels.size()).put(values, 0, size);
         levels.clear();
-        values.clear();
+        size = 0;
         ordinary = 0;
         earlierEntries = 0;
         absent = 0;
