@@ -17,7 +17,7 @@ public final class Row {
     /** Stands in {@link #objects} for a value that is held in {@link #words}. */
     private static final Object PRIMITIVE = new Object();
 
-    private static final int OBJECT_BYTES = 32;
+    private static final long OBJECT_BYTES = 32;
     private static final int SLOT_BYTES = 12;
 
     private final long[] words;
@@ -167,6 +167,8 @@ public final class Row {
             return OBJECT_BYTES + binary.length;
         } else if (value instanceof Variant variant) {
             return 2 * OBJECT_BYTES + variant.size();
+        } else if (value instanceof BigDecimal) {
+            return 2 * OBJECT_BYTES;
         } else if (value instanceof Row nested) {
             return nested.estimatedBytes();
         } else if (value instanceof MapValue map) {

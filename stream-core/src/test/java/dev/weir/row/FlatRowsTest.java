@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.format.RandomRows;
 import dev.weir.type.StructType;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -50,6 +51,17 @@ class FlatRowsTest {
         assertThat(read.getUtf8(0)).hasToString("x".repeat(5000));
         assertThat(read.getRow(1).getUtf8(0)).hasToString("Zürich");
         assertThat(read.getUtf8(2)).hasToString("y".repeat(1000));
+    }
+
+    @Test
+    void countsWideDecimals() {
+        Row row = new Row(100);
+        for (int slot = 0; slot < row.size(); slot++) {
+            row.setObject(slot, BigDecimal.valueOf(slot, 18));
+        }
+        builder.add(row, NO_SOURCE);
+
+        assertThat(builder.build().bytes()).isGreaterThan(100 * 40);
     }
 
     private static byte[] encoded(StructType schema, Row row) {

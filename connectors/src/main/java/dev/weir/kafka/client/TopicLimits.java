@@ -52,9 +52,13 @@ public record TopicLimits(
     }
 
     public BadRecordException tooLarge(int valueBytes) {
+        return tooLarge("the row", valueBytes);
+    }
+
+    public BadRecordException tooLarge(String what, int valueBytes) {
         return new BadRecordException(
                 RecordError.RECORD_TOO_LARGE,
-                "the row takes " + valueBytes + " bytes, and topic " + topic.name() + " accepts " + maxBatchBytes
+                what + " takes " + valueBytes + " bytes, and topic " + topic.name() + " accepts " + maxBatchBytes
                         + " with key, headers and framing; see its max.message.bytes");
     }
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record Origin(TopicPartition source, long offset, long timestamp, byte @Nullable [] key, Header[] headers) {
     static final Header[] NO_HEADERS = {};
 
+    /** A header is an object, a string and two arrays. */
+    private static final long HEADER_BYTES = 96;
+
     public static Origin of(TopicPartition source, ConsumerRecord<byte[], byte[]> record) {
         return new Origin(
                 source,
@@ -41,6 +44,20 @@ public record Origin(TopicPartition source, long offset, long timestamp, byte @N
                 : Arrays.stream(headers)
                         .filter(header -> !header.key().equals(SchemaId.HEADER))
                         .toArray(Header[]::new);
+    }
+
+    /** About how much heap the key and the headers take. */
+    public long keyAndHeaderBytes() {
+        return bytesOf(key, headers);
+    }
+
+    public static long bytesOf(byte @Nullable [] key, Header[] headers) {
+        long bytes = key == null ? 0 : key.length;
+        for (Header header : headers) {
+            byte[] value = header.value();
+            bytes += HEADER_BYTES + header.key().length() + (value == null ? 0 : value.length);
+        }
+        return bytes;
     }
 
     /** Whether the record was read from a topic. A batch's rows have an origin that names none. */

@@ -32,7 +32,7 @@ public final class HeldRow {
     Kind kind = Kind.ROW;
     Origin origin = NOWHERE;
 
-    /** Its place among the rows of its run, once it has a question. */
+    /** Its place among the rows of its run, which a {@link LaneClient} sets. */
     int index;
 
     /** About how much heap its values take, if it has a question. */

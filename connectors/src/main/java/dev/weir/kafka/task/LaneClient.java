@@ -106,7 +106,7 @@ public final class LaneClient {
         int keyBytes = row.query.length();
         if (keyBytes > maxKeyBytes) {
             row.kind = HeldRow.Kind.FAILED;
-            row.failure = shuffle.inboxes().tooLarge(keyBytes);
+            row.failure = shuffle.inboxes().tooLarge("the row's dedup key", keyBytes);
             return;
         }
         // A position in the answer may be longer than its question, though never twice as long.
@@ -166,7 +166,7 @@ public final class LaneClient {
     }
 
     private ShuffleRecord.Questions questions(ShuffleRecord.RequestId id, boolean urgent, QuestionPack pack) {
-        return new ShuffleRecord.Questions(id, urgent, wantsOriginals, pack.queries());
+        return new ShuffleRecord.Questions(id, urgent, wantsOriginals, pack.takeQueries());
     }
 
     private ShuffleRecord.RequestId nextRequest(Exchange exchange) {

@@ -165,7 +165,7 @@ public final class LaneTask extends Task {
         changelog.sendQueued();
     }
 
-    /** The same, for questions that had to queue. */
+    /** Answers by a call the questions that such a source had to queue, as after a rebalance. */
     ShuffleRecord.Verdicts judgeQueued(ShuffleRecord.Questions questions) {
         ShuffleRecord.Verdicts answer;
         synchronized (this) {

@@ -18,6 +18,9 @@ final class PackedRun {
     /** A row's origin, its places in the arrays, and its question's in a {@link QuestionPack}. */
     private static final int ROW_BYTES = 160;
 
+    /** The arrays' own headers and the run's other objects, which matter where records come one at a time. */
+    private static final int RUN_BYTES = 768;
+
     /** Of a row's {@link #numbers}. */
     private static final int SOURCE = 0;
 
@@ -27,7 +30,7 @@ final class PackedRun {
     private static final int NUMBERS = 4;
 
     /** The rows that stay as they are: failures, tombstones, and those of a generator, which share their values. */
-    private final @Nullable HeldRow[] unpacked;
+    private final @Nullable HeldRow[] leftWhole;
 
     private final @Nullable Origin[] origins;
     private final byte[] @Nullable [] sources;
@@ -41,7 +44,7 @@ final class PackedRun {
     /** Gives the rows that it packs back to the pool. */
     PackedRun(List<HeldRow> rows, FlatRows.Builder flat, HeldRowPool pool) {
         int count = rows.size();
-        unpacked = new HeldRow[count];
+        leftWhole = new HeldRow[count];
         origins = new Origin[count];
         sources = new byte[count][];
         numbers = new long[NUMBERS * count];
@@ -52,7 +55,9 @@ final class PackedRun {
             HeldRow row = rows.get(index);
             unanswered += HeldMessages.isWaiting(row) ? 1 : 0;
             if (row.kind != HeldRow.Kind.ROW || row.element != null) {
-                unpacked[index] = row;
+                // Its question has a copy of the key.
+                row.query.clear();
+                leftWhole[index] = row;
             } else {
                 pack(index, row, flat);
                 freed += row.valueBytes + HeldRow.OWN_BYTES - ROW_BYTES;
@@ -60,7 +65,7 @@ final class PackedRun {
             }
         }
         values = flat.build();
-        savedBytes = freed - values.bytes();
+        savedBytes = freed - values.bytes() - RUN_BYTES;
     }
 
     private void pack(int index, HeldRow row, FlatRows.Builder flat) {
@@ -93,8 +98,8 @@ final class PackedRun {
 
     /** Adds the rows, with their verdicts, to a list. Their queries have lost their keys. It can be done once. */
     void unpack(List<HeldRow> rows, HeldRowPool pool) {
-        for (int index = 0; index < unpacked.length; index++) {
-            HeldRow row = unpacked[index];
+        for (int index = 0; index < leftWhole.length; index++) {
+            HeldRow row = leftWhole[index];
             if (row == null) {
                 row = unpack(index, pool.take());
             }

@@ -40,8 +40,9 @@ public final class PolledRecords {
         long total = 0;
         int index = 0;
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            set(index++, record);
-            total += RECORD_OVERHEAD + record.serializedKeySize() + record.serializedValueSize();
+            set(index, record);
+            total += RECORD_OVERHEAD + Origin.bytesOf(keys[index], headers[index]) + record.serializedValueSize();
+            index++;
         }
         this.bytes = total;
         this.next = next;

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The questions of one request to a lane. It knows their rows only by their places, so those can be packed meanwhile. */
 final class QuestionPack {
-    private final ByteWriter queries = new ByteWriter();
+    private ByteWriter queries = new ByteWriter();
     private final List<HeldMessages> runs = new ArrayList<>();
     private int[] indexes = new int[8];
 
@@ -28,8 +28,12 @@ final class QuestionPack {
         return queries.size();
     }
 
-    byte[] queries() {
-        return queries.toBytes();
+    /** The pack waits from now on, in case it must be sent again, so it gives up its spare room. */
+    byte[] takeQueries() {
+        byte[] bytes = queries.toBytes();
+        queries = new ByteWriter(bytes.length);
+        queries.write(bytes);
+        return bytes;
     }
 
     /** Gives each row its verdict. */

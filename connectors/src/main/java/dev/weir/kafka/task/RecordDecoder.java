@@ -101,6 +101,7 @@ public final class RecordDecoder {
     void read(Origin from, byte @Nullable [] value) {
         origin = from;
         place = 0;
+        held.bytes += from.keyAndHeaderBytes();
         if (watermark != null) {
             watermark.onMessage(from.timestamp());
         }
@@ -165,7 +166,8 @@ public final class RecordDecoder {
     }
 
     private void beginReject(Reject reject, Reject.Place at, boolean allowLate) {
-        begin(at.source(), null).bytes += reject.value().length;
+        begin(at.source(), null).bytes +=
+                reject.value().length + reject.origin().keyAndHeaderBytes();
         origin = reject.origin();
         place = at.place();
         // No copy of a row that holds its key was ever written, so it can go on even if that key has expired.
@@ -178,7 +180,7 @@ public final class RecordDecoder {
         }
     }
 
-    /** Puts a run's rows aside for a long wait. Their questions must have been asked. */
+    /** Puts a run's rows aside for a long wait. Their questions must have been queued. */
     void pack(HeldMessages waiting) {
         waiting.pack(flat, pool);
     }

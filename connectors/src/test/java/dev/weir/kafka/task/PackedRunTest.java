@@ -62,7 +62,18 @@ class PackedRunTest {
 
         run.pack(new FlatRows.Builder(), pool);
 
-        assertThat(run.bytes).isBetween(MESSAGE.length + 100L * 100, unpacked / 2);
+        assertThat(run.bytes).isBetween(MESSAGE.length + 100L * 100, unpacked * 2 / 3);
+    }
+
+    @Test
+    void aRowThatIsLeftWholeLetsGoOfItsKey() {
+        HeldRow exploded = hold(0, 5);
+        exploded.element = new Element(null, 0, 1);
+        exploded.query.setKey(new byte[4000], 0, 4000);
+
+        run.pack(new FlatRows.Builder(), pool);
+
+        assertThat(exploded.query.bytes()).isEmpty();
     }
 
     private HeldRow hold(int offset, int length) {
