@@ -70,10 +70,12 @@ final class CommitAudit {
         duplicates.addTable(rows);
     }
 
-    /** An operator has set the offset, which leaves the partition without a watermark. */
+    /** An operator has set the offset, which leaves the partition without a watermark unless it is the same. */
     void onMoved(int partition, long offset) {
-        input(partition).offset = offset;
-        input(partition).time = new TimeModel();
+        if (offset != input(partition).offset) {
+            input(partition).offset = offset;
+            input(partition).time = new TimeModel();
+        }
     }
 
     private Input input(int partition) {
@@ -292,12 +294,18 @@ final class CommitAudit {
         return input(partition).messages.get(offset).events;
     }
 
-    /** Whether the first is a copy of the second that has had the key, or that may have it and isn't finished. */
+    /**
+     * Whether the first is a copy of the second that has had the key, or that may have it and isn't finished. One that
+     * asks again under a longer delay may find that keys have expired, and is then a reject.
+     */
     boolean mayHaveBeenKeptFor(SimulatedEvent original, SimulatedEvent copy) {
         String outcome = outcomes.getOrDefault(original.serial(), WRITTEN);
         return original.time() != null
                 && duplicates.areCopies(original, copy)
-                && (outcome.equals(WRITTEN) || outcome.equals("DIVIDE_BY_ZERO") || revoked.contains(original));
+                && (outcome.equals(WRITTEN)
+                        || outcome.equals("DIVIDE_BY_ZERO")
+                        || revoked.contains(original)
+                        || expired.contains(original));
     }
 
     /** The records that were on time for their partition, and late because their keys had expired. */
